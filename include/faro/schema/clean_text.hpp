@@ -23,11 +23,17 @@ FARO_INLINE bool read_clean_integer(std::string_view text, Integer& value) {
 
 // The number is digits / 10^places.
 struct clean_number {
-  std::uint64_t digits;
-  std::size_t places;  // at most 8
-  bool negative;
+  std::int64_t digits;
+  std::int64_t places;
   bool valid;
 };
+
+// Minus zero is refused, since its digits do not show its sign.
+FARO_INLINE clean_number signed_number(digit_run run, std::size_t places, bool negative) {
+  auto const sign = -std::uint64_t{negative};
+  return {static_cast<std::int64_t>((run.value ^ sign) - sign), static_cast<std::int64_t>(places),
+          run.valid && (run.value | (run.value + sign)) >> 63 == 0};
+}
 
 FARO_INLINE clean_number read_clean_number(std::string_view text, char point) {
   bool const negative = *text.data() == '-';
@@ -44,13 +50,13 @@ FARO_INLINE clean_number read_clean_number(std::string_view text, char point) {
     auto const joined =
         (load<std::uint64_t>(from) & mask) | (load<std::uint64_t>(from + 1) & ~mask);
     auto const word = (joined ^ eight_zeros) << (64 - (8 * count));
-    return {digit_word_value(word), places, negative, is_digit_word(word)};
+    return signed_number({digit_word_value(word), is_digit_word(word)}, places, negative);
   }
   if (places > 8) return {};
   auto const head = read_digits(from, whole);
   auto const tail = places == 0 ? 0 : load_digit_word(from + whole + 1, places);
-  return {(head.value * small_powers_of_ten[places]) + digit_word_value(tail), places, negative,
-          head.valid && is_digit_word(tail)};
+  auto const digits = (head.value * small_powers_of_ten[places]) + digit_word_value(tail);
+  return signed_number({digits, head.valid && is_digit_word(tail)}, places, negative);
 }
 
 // Reads YYYY-MM-DD.

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <faro/schema/cell.hpp>
 #include <faro/schema/column.hpp>
+#include <faro/schema/make_optional.hpp>
 #include <faro/schema/parse.hpp>
 #include <faro/schema/record.hpp>
 #include <faro/schema/record_type.hpp>
@@ -51,6 +52,24 @@ std::size_t parse_column(std::span<std::string_view const> fields, column_slice 
 }
 
 template <class T>
+[[gnu::hot]] std::size_t take_numbers(number_column numbers, column_slice to) {
+  std::size_t count = 0;
+  for (; count < numbers.count; ++count, to.first += to.stride) {
+    auto const places = numbers.places[count];
+    bool const has_value = places != number_column::empty;
+    required_type<T> value{};
+    if (!from_digits(numbers.digits[count], has_value ? places : 0, value)) break;
+    if constexpr (is_optional<T>) {
+      make_optional_at(to.first, value, has_value);
+    } else {
+      if (!has_value) break;
+      *reinterpret_cast<T*>(to.first) = value;
+    }
+  }
+  return count;
+}
+
+template <class T>
 FARO_INLINE bool from_cell(cell const& from, T& value) {
   if constexpr (float_column<T>) {
     value = static_cast<T>(from.real);
@@ -81,6 +100,7 @@ template <class T>
 constexpr column_type describe_column() {
   auto type = outline_of<T>();
   type.parse = parse_column<T>;
+  if constexpr (number_column_type<required_type<T>>) type.take_numbers = take_numbers<T>;
   type.assign = assign_column<T>;
   type.get = get_member<T>;
   return type;

@@ -7,6 +7,7 @@
 #include <faro/schema/base64.hpp>
 #include <faro/schema/clean_text.hpp>
 #include <faro/schema/column.hpp>
+#include <faro/schema/from_digits.hpp>
 #include <faro/schema/mismatch.hpp>
 #include <faro/schema/number_spellings.hpp>
 #include <faro/schema/text_style.hpp>
@@ -40,28 +41,17 @@ FARO_INLINE bool parse_clean(std::string_view text, T& value, text_style const& 
     return value || lower == load<std::uint64_t>("\0\0\0false");
   } else if constexpr (integer_column<T>) {
     return read_clean_integer(text, value);
-  } else if constexpr (float_column<T>) {
-    // Both operands of the division are exact, so its one rounding is the right one.
+  } else if constexpr (number_column_type<T>) {
     auto const number = read_clean_number(text, point);
-    if (number.valid && number.digits >> std::numeric_limits<T>::digits == 0) [[likely]] {
-      auto const divisor = static_cast<std::int64_t>(small_powers_of_ten[number.places]);
-      value = static_cast<T>(static_cast<std::int64_t>(number.digits)) /
-              static_cast<T>(number.negative ? -divisor : divisor);
+    if (number.valid && from_digits(number.digits, number.places, value)) [[likely]]
       return true;
-    }
-    char const* const end = text.data() + text.size();
-    auto const result = std::from_chars(text.data(), end, value);
-    return !style.decimal_comma && result.ptr == end && result.ec == std::errc{};
-  } else if constexpr (is_decimal<T>) {
-    auto const number = read_clean_number(text, point);
-    int const missing = T::scale - static_cast<int>(number.places);
-    if (!number.valid || missing < 0 || number.digits >= ten_to(T::precision - missing))
+    if constexpr (float_column<T>) {
+      char const* const end = text.data() + text.size();
+      auto const result = std::from_chars(text.data(), end, value);
+      return !style.decimal_comma && result.ptr == end && result.ec == std::errc{};
+    } else {
       return false;
-    using units_type = std::conditional_t<(T::precision > 18), int128, std::int64_t>;
-    auto const units =
-        static_cast<units_type>(number.digits) * static_cast<units_type>(ten_to(missing));
-    value = T::from_units(number.negative ? -units : units);
-    return true;
+    }
   } else {
     std::int64_t count = 0;
     bool const valid =

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <faro/schema/text_style.hpp>
 #include <faro/system/compiler.hpp>
+#include <faro/system/number_lanes.hpp>
 #include <span>
 #include <string>
 #include <string_view>
@@ -63,6 +64,9 @@ struct column_type {
   // whose data() is null is NULL. All others lie in padded buffers, and views keep pointing there.
   std::size_t (*parse)(std::span<std::string_view const> fields, column_slice to,
                        text_style const& style);
+
+  // The same for numbers that have been read already. Null unless the column is of numbers.
+  std::size_t (*take_numbers)(number_column numbers, column_slice to);
 
   // The same for cells of this column's kind. A number out of range does not fit.
   std::size_t (*assign)(std::span<cell const> cells, column_slice to);

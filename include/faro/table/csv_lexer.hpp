@@ -4,6 +4,7 @@
 // else outside quotes it is text. Inside quotes, two quotes stand for one.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <faro/system/byte_masks.hpp>
@@ -70,11 +71,7 @@ class csv_lexer {
     auto const returns = vectors.equal(block, '\r') & valid;
     auto const delimiters = vectors.equal(block, dialect_.delimiter) & valid;
     auto const quotes = dialect_.quoting ? vectors.equal(block, '"') & valid : 0;
-    auto line_ends = vectors.equal(block, '\n') & valid;
-    if (returns != 0) {
-      features_ |= has_returns;
-      line_ends = line_end_bits(line_ends, returns, block[mask_bytes]);
-    }
+    auto const line_ends = find_line_ends(vectors, block, valid);
 
     auto const separators = delimiters | line_ends;
     auto field_starts = (separators << 1) | after_separator_;
@@ -95,7 +92,47 @@ class csv_lexer {
     return {delimiters & ~inside, line_ends & ~inside, line_ends};
   }
 
+  // Calls `visit(block, marks)` for the blocks of `text` from `offset` on that start before `stop`,
+  // and returns the offset of the next. `offset` is a multiple of 64.
+  template <class Vectors, class Visit>
+  FARO_INLINE std::size_t each_block(Vectors vectors, std::string_view text, std::size_t offset,
+                                     std::size_t stop, Visit visit) {
+    constexpr auto all = ~std::uint64_t{0};
+    char const* block = text.data() + offset;
+    char const* const end = text.data() + stop;
+    char const* const whole_end = text.data() + std::min(stop, text.size() & -mask_bytes);
+    auto const quotes_count = dialect_.quoting ? all : 0;
+    for (; block < end; block += mask_bytes) {
+      // Blocks without a quote need no state, and the last of them alone sets it.
+      char const* const first = block;
+      if ((inside_ | after_closing_) == 0 && !dialect_.spaced) {
+        for (; block < whole_end && (vectors.equal(block, '"') & quotes_count) == 0;
+             block += mask_bytes) {
+          auto const line_ends = find_line_ends(vectors, block, all);
+          visit(block, block_marks{vectors.equal(block, dialect_.delimiter), line_ends, line_ends});
+        }
+      }
+      if (block != first)
+        after_separator_ = block[-1] == dialect_.delimiter || block[-1] == '\n' ||
+                           (block[-1] == '\r' && block[0] != '\n');
+      if (block >= end) break;
+      auto const left = static_cast<std::size_t>(text.data() + text.size() - block);
+      visit(block, next(vectors, block, low_bits(left)));
+    }
+    return static_cast<std::size_t>(block - text.data());
+  }
+
  private:
+  template <class Vectors>
+  FARO_INLINE std::uint64_t find_line_ends(Vectors vectors, char const* block,
+                                           std::uint64_t valid) {
+    auto const feeds = vectors.equal(block, '\n') & valid;
+    auto const returns = vectors.equal(block, '\r') & valid;
+    if (returns == 0) return feeds;
+    features_ |= has_returns;
+    return line_end_bits(feeds, returns, block[mask_bytes]);
+  }
+
   // Returns the bytes that lie inside quotes. A doubled quote counts as closing and opening again.
   FARO_INLINE std::uint64_t follow_quotes(std::uint64_t quotes, std::uint64_t field_starts,
                                           std::uint64_t field_ends) {

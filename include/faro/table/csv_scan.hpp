@@ -46,26 +46,34 @@ FARO_INLINE scanned_text scan_blocks(Vectors vectors, std::string_view text, csv
   std::uint64_t not_ascii = 0;
   std::uint64_t blank_ends = 0;
   std::uint64_t blank_so_far = 1;
-  for (std::size_t offset = 0; offset < text.size(); offset += mask_bytes) {
+  for (std::size_t offset = 0; offset < text.size();) {
     if (offset >= target) [[unlikely]] {
       if (records != 0) break;
       auto* const full = std::min(next, bounds + 1 + most_fields);
       unlisted += static_cast<std::size_t>(next - full);
       next = full;
     }
-    char const* const block = text.data() + offset;
-    auto const marks = lexer.next(vectors, block, low_bits(text.size() - offset));
-    not_ascii |= vectors.not_ascii(block);
+    // The marks are listed in a loop of their own, for the reason that in_fours gives.
+    std::uint64_t field_ends[256];
+    auto* last = field_ends;
+    auto listed = static_cast<std::uint32_t>(offset);
+    auto const stop = std::min(
+        {std::max(target, offset + 1), text.size(), offset + (std::size(field_ends) * mask_bytes)});
+    auto const note = [&](char const* block, block_marks marks) FARO_INLINE_LAMBDA {
+      not_ascii |= vectors.not_ascii(block);
 
-    // A bit at each record's start is carried over blanks and delimiters. Does it reach the end?
-    auto const filler = (vectors.at_most(block, ' ') | marks.delimiters) & ~marks.record_ends;
-    auto const starts = (marks.record_ends << 1) | blank_so_far;
-    blank_ends |= add_with_carry(filler, starts, blank_so_far) & marks.record_ends;
-    blank_so_far |= marks.record_ends >> 63;
+      // A bit at each record's start is carried over blanks and delimiters. Does it reach the end?
+      auto const filler = (vectors.at_most(block, ' ') | marks.delimiters) & ~marks.record_ends;
+      auto const starts = (marks.record_ends << 1) | blank_so_far;
+      blank_ends |= add_with_carry(filler, starts, blank_so_far) & marks.record_ends;
+      blank_so_far |= marks.record_ends >> 63;
 
-    records += count_bits(marks.record_ends);
-    next = vectors.list_bits(marks.delimiters | marks.record_ends,
-                             static_cast<std::uint32_t>(offset), next);
+      records += count_bits(marks.record_ends);
+      *last++ = marks.delimiters | marks.record_ends;
+    };
+    offset = lexer.each_block(vectors, text, offset, stop, note);
+    for (auto const* bits = field_ends; bits != last; ++bits, listed += mask_bytes)
+      next = vectors.list_bits(*bits, listed, next);
   }
   return {.text = text.data(),
           .bounds = bounds,

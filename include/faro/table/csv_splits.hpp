@@ -69,20 +69,20 @@ FARO_INLINE bool walk_blocks(Vectors vectors, std::string_view text, walk_goal g
   auto lexer = saved_lexer;
   auto counted = tally;
   std::size_t const near = goal.least - std::min(goal.least, offset + 1);
-  std::size_t done = 0;
+  auto const count = [&](char const* /*block*/, block_marks marks) FARO_INLINE_LAMBDA {
+    counted.lines += count_bits(marks.line_ends);
+    counted.records += count_bits(marks.record_ends);
+  };
+  auto done = lexer.each_block(vectors, text, 0, std::min(near & -mask_bytes, text.size()), count);
   std::uint64_t stops = 0;
   for (; done < text.size() && stops == 0; done += mask_bytes) {
     auto marks = lexer.next(vectors, text.data() + done, low_bits(text.size() - done));
-    if (done + mask_bytes > near) [[unlikely]] {
-      stops = (goal.record ? marks.record_ends : marks.line_ends) &
-              ~low_bits(near - std::min(near, done));
-      marks.line_ends &= stops ^ (stops - 1);
-      marks.record_ends &= stops ^ (stops - 1);
-      counted.end =
-          (marks.record_ends & stops) != 0 ? text_tally::at_record : text_tally::in_quotes;
-    }
-    counted.lines += count_bits(marks.line_ends);
-    counted.records += count_bits(marks.record_ends);
+    stops = (goal.record ? marks.record_ends : marks.line_ends) &
+            ~low_bits(near - std::min(near, done));
+    marks.line_ends &= stops ^ (stops - 1);
+    marks.record_ends &= stops ^ (stops - 1);
+    counted.end = (marks.record_ends & stops) != 0 ? text_tally::at_record : text_tally::in_quotes;
+    count(nullptr, marks);
   }
   offset += stops != 0 ? done - mask_bytes + static_cast<std::size_t>(std::countr_zero(stops)) + 1
                        : text.size();

@@ -10,72 +10,13 @@
 #include <faro/system/simd.hpp>
 #include <faro/system/utf8.hpp>
 #include <faro/system/utf8_blocks.hpp>
+#include <faro/table/cut_fields.hpp>
 #include <faro/table/record_batch.hpp>
 #include <faro/table/row_runs.hpp>
-#include <new>
-#include <optional>
 #include <string>
 #include <string_view>
 
 namespace faro::detail {
-
-// One column of some rows.
-struct field_column {
-  char const* text;
-  std::uint32_t const* bounds;
-  std::size_t stride;
-  std::size_t count;
-};
-
-enum class null_rule : std::uint8_t {
-  never,
-  as_no_data,   // a view whose data() is null, as column_type::parse takes it
-  as_no_value,  // an empty std::optional<std::string_view>
-};
-
-FARO_INLINE bool is_null_marker(char const* field, std::size_t size) {
-  return (size == 2) & (load<std::uint16_t>(field) == ('\\' | ('N' << 8)));
-}
-
-// Compilers turn `?:` into a branch, which a column of scattered NULLs would defeat.
-template <class T>
-FARO_INLINE T* choose(bool first, T* one, T* other) {
-  auto const bits = reinterpret_cast<std::uintptr_t>(other);
-
-  return reinterpret_cast<T*>(
-      bits ^ ((bits ^ reinterpret_cast<std::uintptr_t>(one)) & -std::uintptr_t{first}));
-}
-
-// Stores the usual kinds of field, without a branch. `Dressed` allows for quotes and for CRLF.
-template <null_rule Nulls, bool Dressed>
-FARO_KERNEL void cut_fields(field_column from, column_slice to, bool quoting) {
-  int const quote = quoting ? '"' : 256;
-  for (; from.count != 0; --from.count, from.bounds += from.stride, to.first += to.stride) {
-    std::uint32_t const begin = from.bounds[0] + 1;
-    char const* data = from.text + begin;
-    std::size_t size = from.bounds[1] - begin;
-    std::size_t quoted = 0;
-    if constexpr (Dressed) {
-      std::size_t const has_bytes = size != 0;
-      size -= has_bytes & std::size_t{data[size - has_bytes] == '\r'};
-      quoted = *data == quote;
-    }
-    // A field that starts with a quote is neither empty nor the marker.
-    bool const is_null = Nulls != null_rule::never && ((size == 0) | is_null_marker(data, size));
-    data += quoted;
-    size -= 2 * quoted;
-    if constexpr (Nulls == null_rule::as_no_value) {
-      using member = std::optional<std::string_view>;
-      alignas(member) char elsewhere[sizeof(member)];
-      new (to.first) member(std::in_place, data, size);
-      new (choose(is_null, to.first, elsewhere)) member();
-    } else {
-      new (to.first) std::string_view(
-          Nulls == null_rule::never ? data : choose<char const>(is_null, nullptr, data),
-          size & (std::size_t{is_null} - 1));
-    }
-  }
-}
 
 class row_builder {
  public:
@@ -129,6 +70,12 @@ class row_builder {
       (is_dressed ? dressed : plain)(from, to, layout_->dialect.quoting);
     };
 
+    std::size_t done = 0;
+    if (type.take_numbers && is_usual) {
+      done = type.take_numbers(read_numbers(from, is_dressed, type.kind), batch_.slice(column));
+      if (done == from.count) return done;
+    }
+
     bool const is_direct = type.is_view && is_usual && is_checked;
     auto const to = is_direct ? batch_.slice(column)
                               : column_slice{reinterpret_cast<char*>(batch_.fields()),
@@ -142,8 +89,19 @@ class row_builder {
       cut(cut_fields<as_no_value, false>, cut_fields<as_no_value, true>, to);
     else
       cut(cut_fields<as_no_data, false>, cut_fields<as_no_data, true>, to);
-    return is_direct ? from.count
-                     : parse(column, is_checked ? from.count : count_utf8(column, from.count));
+    return is_direct
+               ? from.count
+               : parse(column, done, is_checked ? from.count : count_utf8(column, from.count));
+  }
+
+  number_column read_numbers(field_column from, bool is_dressed, column_kind kind) {
+    auto* const space = numbers_.reserve_array<std::int64_t>(3 * from.count);
+    if (is_dressed)
+      from = undress_fields(from, reinterpret_cast<std::uint32_t*>(space + (2 * from.count)),
+                            layout_->dialect.quoting);
+    char const point = style_.decimal_comma ? ',' : '.';
+    return read_plain_numbers(from, is_integer(kind) ? '\0' : point,
+                              {.digits = space, .places = space + from.count, .count = 0});
   }
 
   static bool has_quoted_field(field_column from) {
@@ -205,10 +163,10 @@ class row_builder {
     return valid;
   }
 
-  std::size_t parse(std::size_t column, std::size_t count) {
+  // The first `done` rows have their values already.
+  std::size_t parse(std::size_t column, std::size_t done, std::size_t count) {
     auto const& type = *columns_[column].type;
     auto* const fields = batch_.fields();
-    std::size_t done = 0;
     while (done < count) {
       done += type.parse({fields + done, count - done}, batch_.slice(column, done), style_);
       if (done == count) break;
@@ -239,6 +197,7 @@ class row_builder {
   text_style style_;
   std::string_view text_;
   encoding encoding_ = encoding::unknown;
+  buffer numbers_;
   buffer undoubled_;
   char* undoubled_end_ = nullptr;
   std::string problem_;
