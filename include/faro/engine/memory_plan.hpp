@@ -15,6 +15,9 @@ constexpr std::size_t spare_memory(std::size_t budget) { return budget / 8; }
 // For the rows of all shuffles that are alive at one time.
 constexpr std::size_t shuffle_memory(std::size_t budget) { return budget / 16 * 7; }
 
+// Freed buffers that wait to be used again. They take the place of what was in use a moment ago.
+constexpr std::size_t pooled_memory(std::size_t budget) { return std::min(budget / 16, 64 * mib); }
+
 // What one thread keeps of a shuffle when the budget is the default one.
 inline constexpr std::size_t modest_shuffle_memory = 104 * mib;
 

@@ -29,7 +29,7 @@ class emitter {
       auto const size = codec::bound(key, value);
       if (size > static_cast<std::size_t>(to_.limit - to_.cursor)) [[unlikely]]
         make_room(size);
-      to_.cursor = codec::encode(to_.cursor, key, value);
+      to_.cursor = codec::encode(to_.cursor, key, value, to_.form);
     }
   }
 

@@ -97,8 +97,7 @@ FARO_INLINE char* write_few_digits(char* to, std::uint64_t number) {
     }
     return table;
   }();
-  auto const size =
-      (number + lengths[static_cast<unsigned>(63 ^ __builtin_clzll(number | 1))]) >> 32;
+  auto const size = (number + lengths[highest_bit(number | 1)]) >> 32;
   store(to, (to_digit_word(number) | eight_zeros) >> (64 - (8 * size)));
   return to + size;
 }

@@ -61,7 +61,7 @@ FARO_INLINE char* pack_count(char* to, std::uint64_t count) {
     store(to + 1, count);
     return to + count_bound;
   }
-  auto const extra = static_cast<unsigned>(63 ^ __builtin_clzll(count | 1)) * 37 / 256;  // bits / 7
+  auto const extra = highest_bit(count | 1) * 37 / 256;  // bits / 7
   store(to, ((count << 1) | 1) << extra);
   return to + extra + 1;
 }

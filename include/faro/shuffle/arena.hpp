@@ -44,7 +44,8 @@ class arena {
       auto const room = quota_ - std::min(quota_, held_);
       if (size > room && !is_empty) return false;
       // Small jobs touch little memory, and large ones soon get huge pages.
-      auto const wanted = held_ < 256 * kib ? 64 * kib : held_ < 16 * mib ? huge_page : 8 * mib;
+      auto const pages = held_ < huge_page ? 512 * kib : held_ < 16 * mib ? huge_page : 8 * mib;
+      auto const wanted = held_ == 0 ? 64 * kib : pages - padding;
       slabs_.emplace_back(std::max(size, std::min(wanted, room)));
       held_ += slabs_.back().capacity();
     }

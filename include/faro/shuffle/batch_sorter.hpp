@@ -63,14 +63,14 @@ class batch_sorter {
       for (; !rows.empty(); rows.remove_prefix(row_size(rows.data()))) ++count;
     };
     for (auto const& part : parts) {
-      auto const rows = part.load(file, loaded_);
-      auto* const hashes = rows_.reserve_array<std::uint64_t>(part.rows);
-      char const* row = rows.data();
-      for (std::size_t index = 0; combiner_->is_probing() && index < part.rows; ++index)
-        hashes[index] = hash_bytes(row_key(std::exchange(row, row + row_size(row))));
-      if (combiner_->absorb(rows, {hashes, part.rows}, keep)) continue;
-      folded_.append(rows);
-      count += part.rows;
+      auto rows = part.load(file, loaded_);
+      if (combiner_->is_resting()) {
+        combiner_->passed_by(part.rows);
+        folded_.append(rows);
+        count += part.rows;
+        continue;
+      }
+      while (!rows.empty()) combiner_->absorb({rows, combiner_->slots()}, value_form::packed, keep);
     }
     combiner_->flush(keep);
     return {folded_.data(), 0, static_cast<std::uint32_t>(folded_.size()), count, 0};

@@ -18,22 +18,19 @@ namespace faro::detail {
 // start with a slot_key.
 class combining_table : public combiner {
  public:
-  bool absorb(std::string_view rows, std::span<std::uint64_t const> hashes,
-              row_receiver overflow) final {
-    if (rows_to_pass_ != 0) {
-      rows_to_pass_ -= std::min<std::uint64_t>(rows_to_pass_, hashes.size());
-      return false;
-    }
-    while (!hashes.empty()) {
-      auto const done = fold_rows(rows, hashes, overflow);
-      rows_seen_ += done;
-      hashes = hashes.subspan(done);
-      if (!hashes.empty()) make_room(overflow);
-    }
-    return true;
+  distant_slots slots() const final {
+    if (capacity_ * slot_size_ <= 256 * kib) return {};
+    return {slots_.data(), capacity_, slot_size_};
   }
 
-  bool is_probing() const final { return rows_to_pass_ == 0; }
+  void absorb(hashed_rows const& rows, value_form form, row_receiver overflow) final {
+    for (auto rest = rows.entries(); !rest.empty();) {
+      auto const done = fold_rows(rest, form, overflow);
+      rows_seen_ += done;
+      rest = rest.subspan(done);
+      if (!rest.empty()) make_room(overflow);
+    }
+  }
 
   [[gnu::noinline]] void flush(row_receiver overflow) final {
     if (count_ == 0) return;
@@ -65,9 +62,10 @@ class combining_table : public combiner {
         most_slots_(std::clamp<std::size_t>(memory / 5 * 3 / slot_size, 4, std::size_t{1} << 31)),
         texts_(memory / 4) {}
 
-  // Folds rows off the front of `rows` until one needs room that is lacking. Returns how many.
-  virtual std::size_t fold_rows(std::string_view& rows, std::span<std::uint64_t const> hashes,
+  // Folds the last entries of a hashed_rows until one needs room that is lacking. Returns how many.
+  virtual std::size_t fold_rows(std::span<hashed_row const> rows, value_form form,
                                 row_receiver overflow) = 0;
+
   // Appends to `out_` the rows of the slots that `occupied` marks, from `first` on, and empties
   // them.
   virtual void take_slots(std::size_t first, std::uint64_t occupied) = 0;
@@ -111,8 +109,7 @@ class combining_table : public combiner {
     move_slots({old.data(), old_capacity * slot_size_}, slots_.data(), capacity_, slot_size_);
   }
 
-  std::uint64_t rows_seen_ = 0;     // since the table was last empty
-  std::uint64_t rows_to_pass_ = 0;  // unprobed, because nearly every key was new
+  std::uint64_t rows_seen_ = 0;  // since the table was last empty
   std::uint64_t rest_factor_ = 0;
   double last_novelty_ = 1;  // the share of rows that had new keys, when the table was last full
 };

@@ -143,6 +143,7 @@ class shuffle_description {
       constexpr key_printer show_key = show_columns<traits::order.size()>;
       result.combiner_name = type_name<fold>();
       result.fold = fold_equal_keys<value_type, fold, show_key>;
+      result.raw_value_size = can_be_raw<value_type> ? sizeof(value_type) : 0;
       result.make_combiner = make_combiner<value_type, fold, show_key>;
     }
     return result;

@@ -16,7 +16,7 @@ namespace faro::detail {
 // `magnitude` is the number, or its complement if `sign` is all ones.
 template <bool Descending>
 FARO_INLINE char* encode_integer(char* to, std::uint64_t magnitude, std::uint64_t sign) {
-  auto const size = static_cast<unsigned>(71 - __builtin_clzll(magnitude | 1)) / 8;
+  auto const size = (highest_bit(magnitude | 1) / 8) + 1;
   if constexpr (Descending) sign = ~sign;
   *to = static_cast<char>((0x80 + size) ^ sign);
   store(to + 1, __builtin_bswap64(magnitude << (64 - (8 * size))) ^ sign);

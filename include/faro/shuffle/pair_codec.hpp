@@ -5,6 +5,7 @@
 #include <faro/schema/packing.hpp>
 #include <faro/schema/projection.hpp>
 #include <faro/shuffle/key_codec.hpp>
+#include <faro/shuffle/raw_value.hpp>
 #include <faro/shuffle/row.hpp>
 #include <type_traits>
 #include <utility>
@@ -25,7 +26,7 @@ class pair_codec {
   static constexpr bool descends = traits::order.columns[Rank].descending;
 
   FARO_INLINE static std::size_t bound(key_type const& key, value_type const& value) {
-    std::size_t size = long_header + packed_bound(value);
+    std::size_t size = long_header + packed_bound(value) + (may_be_raw ? sizeof value : 0);
     for_each_index<traits::width>([&](auto position) FARO_INLINE_LAMBDA {
       if constexpr (traits::order.contains(position)) size += key_bound(key_column<position>(key));
       if constexpr (in_payload<position>) size += packed_bound(key_column<position>(key));
@@ -34,12 +35,15 @@ class pair_codec {
   }
 
   // Returns the row's end.
-  FARO_INLINE static char* encode(char* row, key_type const& key, value_type const& value) {
+  FARO_INLINE static char* encode(char* row, key_type const& key, value_type const& value,
+                                  [[maybe_unused]] value_form form) {
     char* to = row + short_header;
     for_each_index<traits::order.size()>([&](auto rank) FARO_INLINE_LAMBDA {
       to = encode_key<descends<rank>>(to, key_column<traits::order.columns[rank].position>(key));
     });
     char const* const key_end = to;
+    if constexpr (may_be_raw)
+      if (form == value_form::raw) return close_row(row, key_end, store_raw(to, value));
     to = pack(to, value);
     for_each_index<traits::width>([&](auto position) FARO_INLINE_LAMBDA {
       if constexpr (in_payload<position>) to = pack(to, key_column<position>(key));
@@ -86,6 +90,7 @@ class pair_codec {
   }
 
  private:
+  static constexpr bool may_be_raw = traits::combines && can_be_raw<value_type>;
   static constexpr std::size_t varies = ~std::size_t{0};
 
   // Of the order columns from rank First on. A tag at the end can then be cut off with no search.

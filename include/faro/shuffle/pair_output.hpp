@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <faro/shuffle/raw_value.hpp>
 
 namespace faro::detail {
 
@@ -14,6 +15,7 @@ class pair_output {
 
   char* cursor = nullptr;
   char* limit = nullptr;
+  value_form form = value_form::packed;  // changes only while no rows wait
 };
 
 }  // namespace faro::detail

@@ -1,9 +1,12 @@
 // A shuffle described at run time, so that the code that moves its rows is compiled only once.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <faro/schema/projection.hpp>
+#include <faro/shuffle/hashed_rows.hpp>
+#include <faro/shuffle/raw_value.hpp>
 #include <faro/system/buffer.hpp>
 #include <faro/system/function_ref.hpp>
 #include <memory>
@@ -19,13 +22,19 @@ using row_receiver = function_ref<void(std::string_view rows)>;
 class combiner {
  public:
   virtual ~combiner() = default;
-  // `hashes` are those of the rows' whole keys. Whatever cannot be kept goes to `overflow`. Returns
-  // false, and takes nothing, while combining does not pay.
-  virtual bool absorb(std::string_view rows, std::span<std::uint64_t const> hashes,
-                      row_receiver overflow) = 0;
+  virtual distant_slots slots() const = 0;
+
+  // Whatever cannot be kept goes to `overflow`, with packed values.
+  virtual void absorb(hashed_rows const& rows, value_form form, row_receiver overflow) = 0;
   virtual void flush(row_receiver overflow) = 0;
-  // If not, the next `absorb` will refuse without reading its hashes.
-  virtual bool is_probing() const = 0;
+
+  // While combining does not pay, rows should go around the combiner. It counts them to know when
+  // to try again.
+  bool is_resting() const { return rows_to_pass_ != 0; }
+  void passed_by(std::uint64_t rows) { rows_to_pass_ -= std::min(rows_to_pass_, rows); }
+
+ protected:
+  std::uint64_t rows_to_pass_ = 0;
 };
 
 struct shuffle_type {
@@ -52,6 +61,9 @@ struct shuffle_type {
   // leaves it in `result`.
   std::unique_ptr<combiner> (*make_combiner)(std::size_t memory);
   void (*fold)(std::string_view rows, byte_string& result);
+
+  // The size of a value that can be raw, or else zero.
+  std::size_t raw_value_size;
 
   // For messages and traces.
   std::string (*show_group)(char const* row);

@@ -41,14 +41,15 @@ class shuffle_writer final : public pair_output {
   void begin_task(std::size_t task, std::size_t stamp) {
     task_ = task;
     task_pairs_ = 0;
-    buckets_.stamp(static_cast<std::uint32_t>(stamp));
+    // Rows with equal keys are folded by a combiner, in no promised order.
+    if (!type_.make_combiner) buckets_.stamp(static_cast<std::uint32_t>(stamp));
   }
 
   void end_task() { drain(); }
 
   // After the last task.
   [[gnu::cold]] void finish() {
-    if (combiner_) combiner_->flush([this](std::string_view rows) { partition(rows); });
+    if (combiner_) combiner_->flush([this](std::string_view rows) { pass_on(rows); });
     combiner_.reset();
     buckets_.seal();
   }
@@ -69,61 +70,82 @@ class shuffle_writer final : public pair_output {
 
  private:
   static constexpr std::size_t batch_size = 8 * kib;
+  static constexpr std::size_t usual_key_size = 8;
 
-  // Per row of a batch. Rows that leave the combiner need their own, while it is still at work.
-  struct routing {
-    buffer space;
-    std::uint64_t* hashes = nullptr;
-    std::uint32_t* buckets = nullptr;
-    std::uint32_t* sizes = nullptr;
-    std::size_t count = 0;
-  };
-
-  [[gnu::hot, gnu::noinline]] void route(std::string_view rows, routing& to,
-                                         bool wants_hashes) const {
+  // Finds each row's bucket.
+  [[gnu::hot, gnu::noinline]] std::span<std::uint32_t const> route(std::string_view rows) {
     auto const most = ((rows.size() - row_size(rows.data())) / short_header) + 1;
-    auto* const hashes = to.hashes = to.space.reserve_array<std::uint64_t>(2 * most);
-    auto* const buckets = to.buckets = reinterpret_cast<std::uint32_t*>(hashes + most);
-    auto* const sizes = to.sizes = buckets + most;
+    auto* const buckets = routes_.reserve_array<std::uint32_t>(most);
     auto const bucket_count = bucket_count_;
-    std::size_t count = 0;
-    if (wants_hashes || !type_.route) {
-      for (char const *row = rows.data(), *end = row + rows.size(); row != end;
-           row += row_size(row)) {
-        hashes[count] = hash_bytes(row_key(row));
-        buckets[count] = bucket_of(hashes[count], bucket_count);
-        sizes[count++] = static_cast<std::uint32_t>(row_size(row));
+    if (type_.route) return {buckets, type_.route(rows, bucket_count, buckets)};
+    auto* next = buckets;
+    for (char const *row = rows.data(), *end = row + rows.size(); row != end; row += row_size(row))
+      *next++ = bucket_of(hash_bytes(row_key(row)), bucket_count);
+    return {buckets, next};
+  }
+
+  // For rows that leave the combiner.
+  void pass_on(std::string_view rows) { buckets_.scatter(rows, route(rows).data()); }
+
+  // A row whose value can be raw counts by its type alone, so that its form has no say.
+  [[gnu::hot, gnu::noinline]] void tally(char const* row, std::span<std::uint32_t const> buckets) {
+    auto* const bytes = uncombined_bytes_.data();
+    if (type_.raw_value_size == 0) {
+      for (auto const bucket : buckets) {
+        bytes[bucket] += row_size(row);
+        row += row_size(row);
       }
+      return;
     }
-    to.count = type_.route ? type_.route(rows, bucket_count, buckets) : count;
+    auto const usual_size = usual_key_size + (type_.raw_value_size / 2);
+    in_fours(buckets.data(), buckets.size(),
+             [=](auto... bucket) FARO_INLINE_LAMBDA { ((bytes[bucket] += usual_size), ...); });
   }
 
-  void partition(std::string_view rows) {
-    route(rows, overflow_, false);
-    buckets_.scatter(rows, overflow_.buckets);
-  }
-
-  [[gnu::hot, gnu::noinline]] void drain() {
-    std::string_view const rows(staged_.data(), static_cast<std::size_t>(cursor - staged_.data()));
-    if (rows.empty()) return;
-    cursor = staged_.data();
-    crew::checkpoint();
-    route(rows, batch_, combiner_ != nullptr);
-    if (observer_) observer_->wrote(task_, rows);
-    if (sample_) sample_->offer(type_, rows, task_, task_pairs_);
-    task_pairs_ += batch_.count;
-    pairs_ += batch_.count;
+  // These two return the number of rows.
+  std::size_t partition(std::string_view rows) {
+    auto const buckets = route(rows);
     if (combiner_) {
-      auto const* size = batch_.sizes;
-      in_fours(batch_.buckets, batch_.count, [&](auto... bucket) FARO_INLINE_LAMBDA {
-        ((uncombined_bytes_[bucket] += *size++), ...);
-      });
-      if (combiner_->absorb(rows, {batch_.hashes, batch_.count},
-                            [this](std::string_view overflow) { partition(overflow); }))
-        return;
+      combiner_->passed_by(buckets.size());
+      tally(rows.data(), buckets);
     }
-    buckets_.scatter(rows, batch_.buckets);
+    buckets_.scatter(rows, buckets.data());
+    return buckets.size();
   }
+
+  [[gnu::hot, gnu::noinline]] std::size_t combine(std::string_view rows) {
+    std::size_t total = 0;
+    while (!rows.empty()) {
+      hashed_rows const some(rows, combiner_->slots());
+      std::uint32_t buckets[hashed_rows::most];
+      auto* next = buckets;
+      if (type_.route)
+        next += type_.route(some.bytes(), bucket_count_, buckets);
+      else
+        for (auto const& each : some.entries()) *next++ = bucket_of(each.hash, bucket_count_);
+      tally(some.bytes().data(), {buckets, next});
+      combiner_->absorb(some, form, [this](std::string_view overflow) { pass_on(overflow); });
+      total += some.entries().size();
+    }
+    return total;
+  }
+
+  [[gnu::noinline]] void drain() {
+    std::string_view const rows(staged_.data(), static_cast<std::size_t>(cursor - staged_.data()));
+    cursor = staged_.data();
+    if (!rows.empty()) {
+      crew::checkpoint();
+      if (observer_) observer_->wrote(task_, rows);
+      if (sample_) sample_->offer(type_, rows, task_, task_pairs_);
+      auto const count = is_combining() ? combine(rows) : partition(rows);
+      task_pairs_ += count;
+      pairs_ += count;
+    }
+    bool const takes_raw = is_combining() && type_.raw_value_size != 0 && !observer_;
+    form = takes_raw ? value_form::raw : value_form::packed;
+  }
+
+  bool is_combining() const { return combiner_ && !combiner_->is_resting(); }
 
   shuffle_type const& type_;
   bucket_writer& buckets_;
@@ -133,8 +155,7 @@ class shuffle_writer final : public pair_output {
   key_sample* sample_;
   pair_observer* observer_;
   buffer staged_;
-  routing batch_;
-  routing overflow_;
+  buffer routes_;
   std::size_t task_ = 0;
   std::uint64_t task_pairs_ = 0;
   std::uint64_t pairs_ = 0;

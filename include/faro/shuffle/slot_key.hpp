@@ -20,9 +20,11 @@ struct slot_key {
   static constexpr std::uint64_t long_mark = std::uint64_t{0xff} << 56;
 
   FARO_INLINE static slot_key short_form(std::string_view key) {
-    auto const words =
-        reinterpret_cast<words2>(load<bytes16>(key.data()) & leading_bytes(key.size()));
-    return {words[0], words[1] | (std::uint64_t{key.size() + 1} << 56)};
+    auto const mask = leading_ones(key.size());
+    auto const word = [&](std::size_t offset) FARO_INLINE_LAMBDA {
+      return load<std::uint64_t>(key.data() + offset) & load<std::uint64_t>(mask + offset);
+    };
+    return {word(0), word(8) | (std::uint64_t{key.size() + 1} << 56)};
   }
 
   // Makes this the slot of a long key, unless `texts` has no room for a copy of it.
@@ -52,8 +54,10 @@ struct slot_key {
     return {reinterpret_cast<char const*>(this), (high >> 56) - 1};
   }
 
+  FARO_INLINE std::uint64_t short_hash() const { return hash_words(low, high & ~long_mark); }
+
   // Enough of it for `slot_of`.
-  std::uint64_t hash() const { return is_long() ? high : hash_words(low, high & ~long_mark); }
+  std::uint64_t hash() const { return is_long() ? high : short_hash(); }
 };
 
 // Moves `at` on to the slot whose key `matches` and returns true, or to an empty slot.

@@ -75,63 +75,61 @@ class typed_combiner final : public combining_table {
     std::conditional_t<is_flat, Value, packed_value> value;
   };
 
-  [[gnu::hot]] std::size_t fold_rows(std::string_view& rows, std::span<std::uint64_t const> hashes,
+  FARO_INLINE static Value value_of(char const* row, [[maybe_unused]] value_form form) {
+    char const* payload = row_payload(row);
+    Value value{};
+    if (!can_be_raw<Value> || form == value_form::packed)
+      unpack_into(payload, value);
+    else if constexpr (can_be_raw<Value>)
+      load_raw(payload, value);
+    return value;
+  }
+
+  [[gnu::hot]] std::size_t fold_rows(std::span<hashed_row const> rows, value_form form,
                                      row_receiver overflow) override {
     if (capacity_ == 0) return 0;
-    constexpr std::size_t ahead = 24;
     auto* const slots = reinterpret_cast<slot*>(slots_.data());
     auto const capacity = capacity_;
-    bool const is_cached = capacity * sizeof(slot) <= 512 * kib;
-    auto const home = [&](std::size_t index) FARO_INLINE_LAMBDA {
-      return slots + slot_of(hashes[std::min(index, hashes.size() - 1)], capacity);
-    };
-    auto const fetch = [&](std::size_t index) FARO_INLINE_LAMBDA {
-      auto const* const bytes = reinterpret_cast<char const*>(home(index));
-      __builtin_prefetch(bytes);
-      __builtin_prefetch(bytes + std::min<std::size_t>(sizeof(slot) - 1, 64));
-    };
-    for (std::size_t index = 0; !is_cached && index < ahead; ++index) fetch(index);
+    auto const home = [&](hashed_row const* entry)
+                          FARO_INLINE_LAMBDA { return slots + slot_of(entry->hash, capacity); };
+    hashed_row const* entry = rows.data();
+    hashed_row const* const end = entry + rows.size();
 
-    char const* row = rows.data();
-    std::size_t index = 0;
     try {
-      for (slot* next_home = home(0); index < hashes.size(); ++index) {
-        if (!is_cached) fetch(index + ahead);
+      for (slot* next_home = home(entry); entry != end; ++entry) {
         // What the next row needs is loaded before this one stores; see in_fours.
-        slot* at = std::exchange(next_home, home(index + 1));
-        char const* const next_row = row + row_size(row);
-        auto const key = row_key(row);
+        slot* at = std::exchange(next_home, home(entry + 1));
+        auto const wanted = entry->key;
+        char const* const row = entry->row;
         bool found = false;
-        if (slot_key::is_short(key)) [[likely]] {
-          auto const wanted = slot_key::short_form(key);
+        if (!wanted.is_long()) [[likely]] {
           found =
               probe(at, slots, capacity, [&](slot_key held) { return held.holds_short(wanted); });
           if (!found && count_ == most_count_) break;
           if (!found) at->key = wanted;
         } else {
-          if (auto const next = home(index + (ahead / 3))->key; next.is_long())
+          if (auto const next = home(entry + hashed_rows::ahead)->key; next.is_long())
             __builtin_prefetch(next.long_row());
-          auto const hash = hashes[index];
-          found =
-              probe(at, slots, capacity, [&](slot_key held) { return held.holds_long(key, hash); });
-          if (!found && (count_ == most_count_ || !at->key.assign_long(key, hash, texts_))) break;
+          auto const key = row_key(row);
+          found = probe(at, slots, capacity,
+                        [&](slot_key held) { return held.holds_long(key, wanted.high); });
+          if (!found && (count_ == most_count_ || !at->key.assign_long(key, wanted.high, texts_)))
+            break;
         }
         if (!found) ++count_;
 
         if constexpr (!is_flat) {
           if (!fold_packed(at->value, row, overflow)) break;
         } else if (found) [[likely]] {
-          Fold{}(at->value, row_value<Value>(row));
+          Fold{}(at->value, value_of(row, form));
         } else {
-          new (&at->value) Value(row_value<Value>(row));
+          new (&at->value) Value(value_of(row, form));
         }
-        row = next_row;
       }
     } catch (...) {
-      rethrow_while_combining(ShowKey, row);
+      rethrow_while_combining(ShowKey, entry->row);
     }
-    rows.remove_prefix(static_cast<std::size_t>(row - rows.data()));
-    return index;
+    return static_cast<std::size_t>(entry - rows.data());
   }
 
   // Returns false, with nothing changed, if the arena is full.

@@ -1,7 +1,5 @@
-// Raw memory that goes back to the system when it is freed.
+// Raw memory for bytes and for arrays of trivial types.
 #pragma once
-
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -11,14 +9,11 @@
 #include <cstring>
 #include <faro/system/error.hpp>
 #include <faro/system/padding.hpp>
+#include <faro/system/page_pool.hpp>
 #include <string_view>
 #include <utility>
 
 namespace faro::detail {
-
-inline constexpr std::size_t kib = 1024;
-inline constexpr std::size_t mib = 1024 * kib;
-inline constexpr std::size_t huge_page = 2 * mib;
 
 // Uninitialised bytes followed by `padding`.
 class buffer {
@@ -36,7 +31,7 @@ class buffer {
 
   static buffer zeroed(std::size_t capacity) {
     buffer result(capacity);
-    if (capacity < least_mapped) std::memset(result.data_, 0, capacity);
+    std::memset(result.data_, 0, capacity);
     return result;
   }
 
@@ -57,17 +52,15 @@ class buffer {
   }
 
  private:
-  // The allocator would keep freed blocks of this size, and so exceed the job's budget.
   static constexpr std::size_t least_mapped = 128 * kib;
 
   static std::size_t mapped_size(std::size_t capacity) {
-    constexpr std::size_t largest_page = 64 * kib;
-    return (capacity + padding + largest_page - 1) / largest_page * largest_page;
+    return (capacity + padding + page_pool::unit - 1) / page_pool::unit * page_pool::unit;
   }
 
   [[gnu::noinline]] static char* allocate(std::size_t capacity) {
-    void* const memory =
-        capacity < least_mapped ? std::malloc(capacity + padding) : map(mapped_size(capacity));
+    void* const memory = capacity < least_mapped ? std::malloc(capacity + padding)
+                                                 : page_pool::take(mapped_size(capacity));
     if (!memory)
       throw system_failure(
           concat({"out of memory: the system refused ", capacity, " bytes; lower --memory"}),
@@ -75,26 +68,11 @@ class buffer {
     return static_cast<char*>(memory);
   }
 
-  static void* map(std::size_t size) {
-    std::size_t const slack = size >= huge_page ? huge_page : 0;
-    // Small pages are far cheaper to get all at once than by a fault each.
-    int const flags = MAP_PRIVATE | MAP_ANONYMOUS | (slack == 0 ? MAP_POPULATE : 0);
-    void* const memory = ::mmap(nullptr, size + slack, PROT_READ | PROT_WRITE, flags, -1, 0);
-    if (memory == MAP_FAILED) return nullptr;
-    if (slack == 0) return memory;
-    std::size_t const lead = -reinterpret_cast<std::uintptr_t>(memory) % huge_page;
-    char* const aligned = static_cast<char*>(memory) + lead;
-    if (lead != 0) ::munmap(memory, lead);
-    ::munmap(aligned + size, slack - lead);
-    ::madvise(aligned, size, MADV_HUGEPAGE);
-    return aligned;
-  }
-
   [[gnu::noinline]] static void release(char* data, std::size_t capacity) noexcept {
     if (capacity < least_mapped)
       std::free(data);
     else
-      ::munmap(data, mapped_size(capacity));
+      page_pool::give(data, mapped_size(capacity));
   }
 
   [[gnu::noinline]] void grow(std::size_t capacity, std::size_t keep) {

@@ -27,7 +27,7 @@ class direct_ring {
  public:
   static constexpr std::size_t step = mib;  // of every write's offset and size
 
-  // `start` is a multiple of `step`, and `memory` one of `huge_page`, which aligns the buffer.
+  // `start` and `memory` are multiples of `step`. A buffer of that size starts on a page.
   [[gnu::cold]] direct_ring(file const& to, std::uint64_t start, loan memory)
       : file_(to),
         memory_(std::move(memory)),

@@ -60,6 +60,7 @@ FARO_INLINE scanned_text scan_blocks(Vectors vectors, std::string_view text, csv
     auto const stop = std::min(
         {std::max(target, offset + 1), text.size(), offset + (std::size(field_ends) * mask_bytes)});
     auto const note = [&](char const* block, block_marks marks) FARO_INLINE_LAMBDA {
+      __builtin_prefetch(block + (16 * mask_bytes));
       not_ascii |= vectors.not_ascii(block);
 
       // A bit at each record's start is carried over blanks and delimiters. Does it reach the end?
