@@ -6,11 +6,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <faro/engine/bound_job.hpp>
-#include <faro/engine/finished_shuffle.hpp>
 #include <faro/engine/memory_plan.hpp>
 #include <faro/engine/meter.hpp>
+#include <faro/engine/reduce_tasks.hpp>
 #include <faro/engine/stage_budget.hpp>
 #include <faro/engine/worker.hpp>
+#include <faro/shuffle/dealing.hpp>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -23,6 +24,13 @@ struct run_totals {
   counter_set counters;
   std::atomic<std::uint64_t> bytes_spilled{0};
   double parallel_seconds = 0;
+};
+
+// A shuffle that has been written, and waits for its reducer.
+struct finished_shuffle {
+  std::unique_ptr<shuffle_store> store;
+  reduce_tasks tasks;
+  std::uint64_t pairs = 0;
 };
 
 class stage_run {
@@ -190,7 +198,8 @@ class stage_run {
     if (!kind.table) {
       auto const& [store, tasks, pairs] = shuffles_[kind.source];
       auto const* const buckets = &tasks.first_bucket[first - from.first_task];
-      auto const parts = store->segments(buckets[0], buckets[1]);
+      auto const parts = store->segments(buckets[0], buckets[1], &sorters_[slot].loading_space(),
+                                         memory_.sorter / 3 * 2);
       return runner.reduce({first, first}, kind, {parts, store->file(), means_, slot});
     }
 

@@ -35,6 +35,12 @@ class arena {
     held_ = used_ = left_ = 0;
   }
 
+  // Gives the slabs away, with all that lies in them.
+  [[gnu::cold]] void move_slabs(std::vector<buffer>& to) {
+    for (auto& slab : slabs_) to.emplace_back(std::move(slab));
+    release();
+  }
+
  private:
   [[gnu::cold, gnu::noinline]] bool next_slab(std::size_t size) {
     bool const is_empty = used_ == 0;

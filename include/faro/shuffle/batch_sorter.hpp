@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <faro/shuffle/hash.hpp>
 #include <faro/shuffle/row_sorter.hpp>
 #include <faro/shuffle/run_builder.hpp>
 #include <faro/shuffle/segment.hpp>
@@ -33,23 +32,36 @@ class batch_sorter {
     }
 
     auto** const rows = rows_.reserve_array<char const*>(count);
-    auto** next = rows;
-    char* space = loaded_.reserve(on_disk);
-    for (auto const& part : parts) {
-      char const* row = part.load(file, space).data();
-      if (!part.data) space += part.size;
-      for (auto* const last = next + part.rows; next != last; row += row_size(row)) *next++ = row;
-    }
-    sorter_.sort({rows, count});
+    if (count != 0)
+      sorter_.sort({rows, count}, list_rows(parts, file, loaded_.reserve(on_disk), rows));
 
     sorted_.start(type);
     sorted_.add_all({rows, count}, bytes);
     return sorted_.finish();
   }
 
+  // Where the caller may put rows from the disk, if that leaves none of the next sort's there.
+  buffer& loading_space() { return loaded_; }
+
   [[gnu::cold]] void release() { *this = {}; }
 
  private:
+  // There is at least one row.
+  [[gnu::hot, gnu::noinline]] static key_survey list_rows(std::span<segment const> parts,
+                                                          spill_file const& file, char* space,
+                                                          char const** rows) {
+    key_survey seen(parts[0].load(file, space).data(), 0);
+    each_prefetched(parts, [&](segment const& part) FARO_INLINE_LAMBDA {
+      char const* row = part.load(file, space).data();
+      if (!part.data) space += part.size;
+      for (auto* const last = rows + part.rows; rows != last; ++rows) {
+        seen.add(*rows = row);
+        row += row_size(row);
+      }
+    });
+    return seen;
+  }
+
   // One task's keys fit a table in the cache even where a map task's did not, and folding a row
   // there costs far less than sorting it.
   [[gnu::hot, gnu::noinline]] segment fold(std::span<segment const> parts, spill_file const& file,
@@ -62,16 +74,16 @@ class batch_sorter {
       folded_.append(rows);
       for (; !rows.empty(); rows.remove_prefix(row_size(rows.data()))) ++count;
     };
-    for (auto const& part : parts) {
+    each_prefetched(parts, [&](segment const& part) {
       auto rows = part.load(file, loaded_);
       if (combiner_->is_resting()) {
         combiner_->passed_by(part.rows);
         folded_.append(rows);
         count += part.rows;
-        continue;
+        return;
       }
       while (!rows.empty()) combiner_->absorb({rows, combiner_->slots()}, value_form::packed, keep);
-    }
+    });
     combiner_->flush(keep);
     return {folded_.data(), 0, static_cast<std::uint32_t>(folded_.size()), count, 0};
   }

@@ -5,19 +5,21 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <faro/shuffle/arena.hpp>
+#include <faro/shuffle/extents.hpp>
 #include <faro/shuffle/row.hpp>
 #include <faro/shuffle/segment.hpp>
 #include <faro/system/scratch.hpp>
 #include <new>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace faro::detail {
 
-// In memory a bucket is a list of pieces. A spill appends one extent per bucket to the file: a link
-// to the bucket's previous extent, a directory of segments, and their rows. So the index that stays
-// in memory does not grow with the data.
+// In memory a bucket is a list of pieces, whose rows lie in chunks. A list's pieces stand side by
+// side, several at a time, so that walking it does not wait for memory at every step.
 //
 // With a large quota, the first rows stay where they are when memory runs out, and only later ones
 // pass through the rest of the quota to the disk. A shuffle that nearly fits then spills little.
@@ -71,9 +73,31 @@ class bucket_writer {
     }
   }
 
+  // Adds `count` padded rows to the only bucket that there is.
+  [[gnu::noinline]] void append(std::string_view rows, std::uint32_t count,
+                                std::uint32_t const* zeros) {
+    if (rows.size() > largest_chunk_) return scatter(rows, zeros);
+    close_piece(0);
+    char* copy = nullptr;
+    while (!(copy = try_allocate(0, rows.size()))) make_room();
+    std::memcpy(copy, rows.data(), rows.size());
+    add_piece(0, {copy, rows.size()}, count);
+  }
+
+  // Adds `count` rows without a copy. They are no more than a segment, and must stay where they
+  // are.
+  [[gnu::noinline]] void borrow(std::uint32_t bucket, std::string_view rows, std::uint32_t count) {
+    close_piece(bucket);
+    while (tails_[bucket].spare_pieces == 0 && !try_allocate(bucket, 0)) make_room();
+    add_piece(bucket, rows, count);
+  }
+
   // Ends all open pieces. It must precede any reading.
   [[gnu::noinline]] void seal() {
-    for (auto const bucket : open_) close_piece(bucket);
+    for (auto const bucket : open_) {
+      close_piece(bucket);
+      tails_[bucket].is_listed = false;
+    }
     open_.clear();
   }
 
@@ -88,56 +112,21 @@ class bucket_writer {
     }
   }
 
-  // Appends the bucket's segments in the order in which they were written. `warm` also starts
-  // fetching those in memory into the cache.
-  void list(std::size_t bucket, segment_list& to, bool warm) const {
-    for (chain const& rows : tails_[bucket].layers) list(rows, to, warm);
+  // Gives away the memory that the rows lie in. The writer is of no further use.
+  [[gnu::cold]] void move_slabs(std::vector<buffer>& to) {
+    for (auto& layer : memory_) layer.move_slabs(to);
+  }
+
+  // Appends the bucket's segments in the order in which they were written.
+  [[gnu::noinline]] void list(std::size_t bucket, segment_list& to) const {
+    for (chain const& rows : tails_[bucket].layers) {
+      if (rows.spilled.segments != 0) list_extents(file_, rows.spilled, to);
+      for (piece const* each = rows.first; each; each = each->next)
+        to.push_back(each->as_segment());
+    }
   }
 
  private:
-  struct chain;
-
-  [[gnu::noinline]] void list(chain const& rows, segment_list& to, bool warm) const {
-    auto const first = static_cast<std::ptrdiff_t>(to.size());
-    buffer space;
-    for (link at = rows.spilled; at.segments != 0; at = load<link>(space.data())) {
-      auto const size = sizeof(link) + (at.segments * sizeof(entry));
-      file_.content().read_at(space.reserve(size), size, at.offset);
-      for (auto index = at.segments; index-- > 0;) {
-        auto const item = load<entry>(space.data() + sizeof(link) + (index * sizeof(entry)));
-        to.push_back({nullptr, at.offset + size + item.start, item.size, item.rows, item.stamp});
-      }
-    }
-    std::reverse(to.begin() + first, to.end());
-    for (piece const* each = rows.first; each; each = each->next) {
-      __builtin_prefetch(each->next);
-      for (std::size_t line = 64; warm && line < each->size; line += 64)
-        __builtin_prefetch(each->data() + line, 0, 2);
-      to.push_back({each->data(), 0, each->size, each->rows, each->stamp});
-    }
-  }
-
-  struct piece {
-    piece* next;
-    std::uint32_t stamp;
-    std::uint32_t size;
-    std::uint32_t rows;
-
-    char const* data() const { return reinterpret_cast<char const*>(this + 1); }
-  };
-
-  struct link {
-    std::uint64_t offset;
-    std::uint64_t segments;
-  };
-
-  struct entry {
-    std::uint64_t start;  // from the end of the directory
-    std::uint32_t size;
-    std::uint32_t rows;
-    std::uint64_t stamp;
-  };
-
   // What each row touches is kept apart from the rest, so that all heads stay in the cache.
   struct head {
     char* cursor;
@@ -147,7 +136,7 @@ class bucket_writer {
 
   // Rows in the file, and then rows in memory.
   struct chain {
-    link spilled;
+    extent_link spilled;
     piece* first;
     piece* last;
   };
@@ -156,6 +145,8 @@ class bucket_writer {
     chain layers[2];
     char* chunk_end;
     std::uint64_t bytes;
+    char* next_piece;
+    std::uint32_t spare_pieces;
     bool is_listed;  // in open_
   };
 
@@ -165,41 +156,59 @@ class bucket_writer {
   // The share of a quota that later rows pass through. Less would make a spill's extents too short.
   static std::size_t passage(std::size_t quota) { return quota >= 64 * mib ? quota / 4 : 0; }
 
+  // Also makes sure that the bucket has a spare piece. Null if the layer is full.
+  char* try_allocate(std::uint32_t bucket, std::size_t size) {
+    tail& list = tails_[bucket];
+    auto const wanted =
+        std::min(std::min<std::size_t>(list.bytes, largest_chunk_) / 256 + 2, std::size_t{16});
+    auto const pieces = list.spare_pieces != 0 ? 0 : wanted;
+    char* const start = memory_[layer_].try_allocate((pieces * sizeof(piece)) + size);
+    if (start && pieces != 0) {
+      list.next_piece = start;
+      list.spare_pieces = static_cast<std::uint32_t>(pieces);
+    }
+    return start ? start + (pieces * sizeof(piece)) : nullptr;
+  }
+
+  void add_piece(std::uint32_t bucket, std::string_view rows, std::uint32_t count) {
+    tail& to = tails_[bucket];
+    auto* const added = new (to.next_piece)
+        piece{nullptr, rows.data(), static_cast<std::uint32_t>(rows.size()), count, stamp_};
+    to.next_piece += sizeof(piece);
+    --to.spare_pieces;
+    to.bytes += rows.size();
+    chain& list = to.layers[layer_];
+    (list.first ? list.last->next : list.first) = added;
+    list.last = added;
+  }
+
   void close_piece(std::size_t bucket) {
     auto& [cursor, room, rows] = heads_[bucket];
-    tail& list = tails_[bucket];
-    list.is_listed = false;
     if (rows == 0) return;
+    tail& list = tails_[bucket];
     piece& last = *list.layers[layer_].last;
-    last.size = static_cast<std::uint32_t>(cursor - last.data());
+    last.size = static_cast<std::uint32_t>(cursor - last.data);
     last.rows = rows;
     list.bytes += last.size;
     room = rows = 0;
   }
 
   [[gnu::noinline]] void open_piece(std::uint32_t bucket, std::size_t size) {
-    tail& list = tails_[bucket];
-    bool const was_listed = list.is_listed;
     close_piece(bucket);
-    list.is_listed = was_listed;
-
-    auto const needed = sizeof(piece) + size + overrun;
+    tail& list = tails_[bucket];
+    auto const needed = size + overrun;
     char* start = heads_[bucket].cursor;
-    start += -reinterpret_cast<std::uintptr_t>(start) % alignof(piece);
-    if (static_cast<std::size_t>(list.chunk_end - start) < needed) {
+    if (static_cast<std::size_t>(list.chunk_end - start) < needed ||
+        (list.spare_pieces == 0 && !try_allocate(bucket, 0))) {
       // Chunks grow with their bucket, which bounds the share that is left unused.
-      auto const wanted = std::clamp(std::max<std::size_t>(list.bytes / 4, 4 * needed), least_chunk,
-                                     largest_chunk_);
-      auto const chunk = (std::max(needed, wanted) + 7) / 8 * 8;
-      while (!(start = memory_[layer_].try_allocate(chunk))) make_room();
+      auto const wanted = std::min((list.bytes / 4) + (6 * needed), largest_chunk_);
+      auto const chunk = std::max(needed, wanted);
+      while (!(start = try_allocate(bucket, chunk))) make_room();
       list.chunk_end = start + chunk;
+      __builtin_prefetch(start, 1);
       __builtin_prefetch(start + 64, 1);
     }
-    auto* const opened = new (start) piece{.next = nullptr, .stamp = stamp_, .size = 0, .rows = 0};
-    chain& rows = list.layers[layer_];
-    (rows.first ? rows.last->next : rows.first) = opened;
-    rows.last = opened;
-    start += sizeof(piece);
+    add_piece(bucket, {start, 0}, 0);
     heads_[bucket] = {start, static_cast<std::uint32_t>(list.chunk_end - overrun - start), 0};
     if (!std::exchange(list.is_listed, true)) open_.push_back(bucket);
   }
@@ -207,7 +216,10 @@ class bucket_writer {
   [[gnu::cold]] void make_room() {
     seal();
     std::fill(heads_.begin(), heads_.end(), head{});
-    for (tail& list : tails_) list.chunk_end = nullptr;
+    for (tail& list : tails_) {
+      list.chunk_end = nullptr;
+      list.spare_pieces = 0;
+    }
     if (layer_ == last_layer_)
       spill();
     else
@@ -216,56 +228,13 @@ class bucket_writer {
 
   // All pieces are closed.
   [[gnu::noinline]] void spill() {
-    byte_string out;
-    byte_string directory;
-    auto const flush_size = std::min(256 * kib, largest_segment_);
-    // The extents must not move once their offsets are known, so the whole spill is claimed first.
-    std::uint64_t total = 0;
-    for (tail const& list : tails_) total += build_directory(list.layers[layer_], directory);
-    auto const turn = file_.take_turn();
-    std::uint64_t offset = total == 0 ? 0 : file_.claim(total);
-    auto const flush = [&] {
-      crew::checkpoint();
-      file_.content().write_at(out.view(), offset);
-      offset += out.size();
-      out.clear();
-    };
+    extent_writer extents(file_, largest_segment_);
     for (tail& bucket : tails_) {
       chain& list = bucket.layers[layer_];
-      if (build_directory(list, directory) == 0) continue;
-      list.spilled = {offset + out.size(), (directory.size() - sizeof(link)) / sizeof(entry)};
-      out.append(directory.view());
-      for (piece const* each = list.first; each; each = each->next) {
-        out.append({each->data(), each->size});
-        if (out.size() >= flush_size) flush();
-      }
-      list.first = list.last = nullptr;
+      if (list.first) list = {extents.add(list.spilled, list.first), nullptr, nullptr};
     }
-    flush();
+    extents.flush();
     memory_[layer_].rewind();
-  }
-
-  // Builds the link and the directory of a bucket's next extent, and returns the extent's size.
-  [[gnu::noinline]] std::uint64_t build_directory(chain const& list, byte_string& directory) const {
-    if (!list.first) return 0;
-    auto const put = [&](auto const& item) {
-      directory.append({reinterpret_cast<char const*>(&item), sizeof item});
-    };
-    directory.clear();
-    put(list.spilled);
-    entry joined{.start = 0, .size = 0, .rows = 0, .stamp = list.first->stamp};
-    for (piece const* each = list.first; each; each = each->next) {
-      segment const longer{nullptr, 0, joined.size + each->size, joined.rows + each->rows, 0};
-      if (joined.size != 0 &&
-          (each->stamp != joined.stamp || longer.sort_cost() > largest_segment_)) {
-        put(joined);
-        joined = {.start = joined.start + joined.size, .size = 0, .rows = 0, .stamp = each->stamp};
-      }
-      joined.size += each->size;
-      joined.rows += each->rows;
-    }
-    put(joined);
-    return directory.size() + joined.start + joined.size;
   }
 
   std::vector<head> heads_;

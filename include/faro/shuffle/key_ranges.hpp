@@ -135,13 +135,19 @@ class key_ranges {
       char const* members[group];
       std::uint64_t words[group];
       std::size_t count = 0;
+      auto least = ~std::uint64_t{0};
+      std::uint64_t most = 0;
       for (; count < group && row != end; ++count, row += row_size(row)) {
         members[count] = row;
         words[count] = word_of(row_key(row));
-        to[count] = 0;
+        least = std::min(least, words[count]);
+        most = std::max(most, words[count]);
       }
+      // Rows that are nearly in order leave few cuts to search.
+      auto const first = last_at_most(least);
+      std::fill_n(to, count, first);
       // All the searches take each step together, so that none waits for its own last load.
-      for (std::size_t left = words_.size(); left > 1; left -= left / 2) {
+      for (std::size_t left = last_at_most(most) + 1 - first; left > 1; left -= left / 2) {
         auto const half = static_cast<std::uint32_t>(left / 2);
         auto const* const middles = words_.data() + half;
         for (std::size_t index = 0; index < count; ++index)
@@ -164,6 +170,12 @@ class key_ranges {
     if (key.size() >= shared_ && starts_with_columns(key, lowest_.data(), shared_)) [[likely]]
       return key_word(key, shared_);
     return key < cuts_.front() ? 0 : ~std::uint64_t{0};
+  }
+
+  // The place of the last cut whose word is at most `word`, or else 0.
+  std::uint32_t last_at_most(std::uint64_t word) const {
+    auto const below = std::upper_bound(words_.begin(), words_.end(), word) - words_.begin();
+    return static_cast<std::uint32_t>(std::max<std::ptrdiff_t>(below - 1, 0));
   }
 
   // The answer is at most `high`, and usually close to it.

@@ -68,4 +68,37 @@ FARO_KERNEL std::uint64_t* sort_words(std::uint64_t* words, std::uint64_t* spare
   return words;
 }
 
+// Does what sort_words does, with fewer passes. Among many words the leading digits mostly settle
+// the order, so it sorts by those and then mends what is left. Where that was much, it takes one
+// more digit from then on.
+class word_sorter {
+ public:
+  [[gnu::hot, gnu::noinline]] std::uint64_t* sort(std::uint64_t* words, std::uint64_t* spare,
+                                                  std::size_t count, unsigned index_bits,
+                                                  unsigned bits) {
+    auto const leading = (leading_digits_ + (index_bits > 19 ? 1 : 0)) * digit_bits_for(count);
+    if (count < 1024 || bits <= leading) return sort_words(words, spare, count, index_bits, bits);
+
+    auto const rest = bits - leading;
+    if (sort_words(words, spare, count, index_bits + rest, leading) == spare)
+      std::swap(words, spare);
+    std::size_t mended = 0;
+    auto* const end = words + count;
+    for (auto* last = words; (last = std::is_sorted_until(last, end)) != end;) {
+      auto const lead = *last >> (index_bits + rest);
+      auto* first = last;
+      while (first != words && first[-1] >> (index_bits + rest) == lead) --first;
+      while (last != end && *last >> (index_bits + rest) == lead) ++last;
+      auto const size = static_cast<std::size_t>(last - first);
+      std::memmove(first, sort_words(first, spare, size, index_bits, rest), size * sizeof *first);
+      mended += size;
+    }
+    if (mended > count / 8) ++leading_digits_;
+    return words;
+  }
+
+ private:
+  unsigned leading_digits_ = 2;
+};
+
 }  // namespace faro::detail

@@ -93,7 +93,7 @@ FARO_INLINE std::uint64_t key_word(std::string_view key, std::size_t offset) {
   auto const left =
       std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(key.size() - offset), 0, 8);
   return __builtin_bswap64(load<std::uint64_t>(key.data() + offset) &
-                           load<std::uint64_t>(leading_ones(static_cast<std::size_t>(left))));
+                           load<std::uint64_t>(leading_ones(left)));
 }
 
 }  // namespace faro::detail

@@ -1,10 +1,12 @@
 // A stretch of whole rows, in memory or in a spill file.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <faro/system/buffer.hpp>
 #include <faro/system/scratch.hpp>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -27,10 +29,32 @@ struct segment {
     return load(file, data ? nullptr : space.reserve(size));
   }
 
+  // Starts to fetch the first rows into the cache. The processor sees the rest coming.
+  FARO_INLINE void prefetch() const {
+    for (std::size_t line = 0; data && line < fetched_size(); line += 64)
+      __builtin_prefetch(data + line, 0, 2);
+  }
+  std::size_t fetched_size() const { return std::min<std::size_t>(size, 4 * kib); }
+
   // The memory that sorting these rows takes: two copies, and three words for each.
   std::size_t sort_cost() const { return (2 * std::size_t{size}) + (24 * std::size_t{rows}); }
 };
 
 using segment_list = std::vector<segment>;
+
+// Calls `visit` with each segment, while the next few are being fetched.
+template <class Visit>
+FARO_INLINE void each_prefetched(std::span<segment const> parts, Visit visit) {
+  auto next = parts.begin();
+  std::size_t ahead = 0;
+  for (auto const& part : parts) {
+    for (; next != parts.end() && ahead < 8 * kib; ++next) {
+      next->prefetch();
+      ahead += next->fetched_size();
+    }
+    ahead -= part.fetched_size();
+    visit(part);
+  }
+}
 
 }  // namespace faro::detail

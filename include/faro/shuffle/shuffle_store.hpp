@@ -9,6 +9,7 @@
 #include <faro/shuffle/segment.hpp>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace faro::detail {
@@ -46,6 +47,7 @@ class shuffle_store {
 
   [[gnu::cold]] std::size_t memory_held() const {
     std::size_t bytes = 0;
+    for (auto const& slab : kept_) bytes += slab.capacity();
     for (auto const& each : writers_) bytes += each ? each->memory_held() : 0;
     return bytes;
   }
@@ -54,16 +56,29 @@ class shuffle_store {
     threads.run(0, writers_.size(), [this](std::size_t /*slot*/, std::size_t index) {
       if (writers_[index]) writers_[index]->evict();
     });
+    kept_.clear();
   }
 
-  // The segments of the buckets from `first` up to `last`, in input order.
-  [[gnu::noinline]] segment_list segments(std::size_t first, std::size_t last) const {
-    std::uint64_t bytes = 0;
-    for (auto bucket = first; bucket != last; ++bucket) bytes += bytes_in(bucket);
+  // Gives away the memory that segments point into. They cannot be listed any more.
+  [[gnu::cold]] std::vector<buffer> take_slabs() {
+    std::vector<buffer> slabs;
+    for (auto const& each : writers_)
+      if (each) each->move_slabs(slabs);
+    return slabs;
+  }
+
+  // Takes over the memory of the rows that the writers have borrowed.
+  void keep(std::vector<buffer> slabs) { kept_ = std::move(slabs); }
+
+  // The segments of the buckets from `first` up to `last`, in input order. If their sort cost is at
+  // most `room`, those on disk are read into `loaded`, in far fewer reads than one each.
+  [[gnu::noinline]] segment_list segments(std::size_t first, std::size_t last,
+                                          buffer* loaded = nullptr, std::size_t room = 0) const {
     segment_list found;
     for (auto bucket = first; bucket != last; ++bucket)
       for (auto const& each : writers_)
-        if (each) each->list(bucket, found, bytes <= mib);
+        if (each) each->list(bucket, found);
+    if (loaded && file_.size() != 0) load_if_small(found, *loaded, room);
 
     buffer space;
     auto* const words = space.reserve_array<std::uint64_t>(2 * found.size());
@@ -81,9 +96,35 @@ class shuffle_store {
   }
 
  private:
+  void load_if_small(segment_list& parts, buffer& space, std::size_t room) const {
+    std::uint64_t cost = 0;
+    std::size_t on_disk = 0;
+    for (auto const& part : parts) {
+      cost += part.sort_cost();
+      on_disk += part.data ? 0 : part.size;
+    }
+    if (cost > room) return;
+    char* to = space.reserve(on_disk);
+    for (auto part = parts.begin(); part != parts.end();) {
+      if (part->data) {
+        ++part;
+        continue;
+      }
+      auto const offset = part->offset;
+      std::size_t size = 0;
+      for (; part != parts.end() && !part->data && part->offset == offset + size; ++part) {
+        part->data = to + size;
+        size += part->size;
+      }
+      file_.content().read_at(to, size, offset);
+      to += size;
+    }
+  }
+
   store_shape shape_;
   spill_file file_;
   std::vector<std::unique_ptr<bucket_writer>> writers_;
+  std::vector<buffer> kept_;
 };
 
 }  // namespace faro::detail

@@ -109,7 +109,10 @@ class shuffle_writer final : public pair_output {
       combiner_->passed_by(buckets.size());
       tally(rows.data(), buckets);
     }
-    buckets_.scatter(rows, buckets.data());
+    if (bucket_count_ == 1)
+      buckets_.append(rows, static_cast<std::uint32_t>(buckets.size()), buckets.data());
+    else
+      buckets_.scatter(rows, buckets.data());
     return buckets.size();
   }
 

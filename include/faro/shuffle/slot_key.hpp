@@ -20,7 +20,7 @@ struct slot_key {
   static constexpr std::uint64_t long_mark = std::uint64_t{0xff} << 56;
 
   FARO_INLINE static slot_key short_form(std::string_view key) {
-    auto const mask = leading_ones(key.size());
+    char const* const mask = leading_ones(static_cast<std::ptrdiff_t>(key.size()));
     auto const word = [&](std::size_t offset) FARO_INLINE_LAMBDA {
       return load<std::uint64_t>(key.data() + offset) & load<std::uint64_t>(mask + offset);
     };

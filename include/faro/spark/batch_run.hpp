@@ -6,9 +6,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <faro/engine/bound_job.hpp>
-#include <faro/engine/finished_shuffle.hpp>
+#include <faro/engine/reduce_tasks.hpp>
 #include <faro/engine/stage_budget.hpp>
 #include <faro/engine/worker.hpp>
+#include <faro/shuffle/dealing.hpp>
 #include <faro/spark/blocks.hpp>
 #include <faro/spark/notes.hpp>
 #include <faro/spark/ticket.hpp>
@@ -202,7 +203,10 @@ class batch_run {
     std::vector<std::string> cuts;
     for (field_reader note(read_note(notes_, cuts_note(order_.stage), space)); !note.at_end();)
       cuts.push_back(std::string(note.text()));
-    deal_rows(rows.segments(0), rows.file(), key_ranges(std::move(cuts)), store_->writer(0));
+    key_ranges const ranges(std::move(cuts));
+    dealer to_ranges(rows.file(), ranges, store_->writer(0));
+    for (auto const& part : rows.segments(0)) to_ranges.deal(part);
+    store_->writer(0).seal();
   }
 
   [[gnu::cold]] void send_rows() {

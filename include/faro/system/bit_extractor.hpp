@@ -27,13 +27,11 @@ inline std::uint64_t extract_in_hardware(std::uint64_t word, std::uint64_t /*mas
 }
 #endif
 
+// The same, a run of neighbouring bits at a time.
 class bit_extractor {
  public:
-  void select(std::uint64_t mask) {
-    mask_ = mask;
-    in_hardware_ = has_fast_extract();
-    count_ = 0;
-    for (int taken = 0; mask != 0 && !in_hardware_; ++count_) {
+  [[gnu::noinline]] explicit bit_extractor(std::uint64_t mask) {
+    for (int taken = 0; mask != 0; ++count_) {
       auto const run = mask & ~(mask + (mask & -mask));
       runs_[count_] = {run, std::countr_zero(run) - taken};
       taken += std::popcount(run);
@@ -41,9 +39,7 @@ class bit_extractor {
     }
   }
 
-  // The selected bits, side by side at the low end.
   FARO_INLINE std::uint64_t operator()(std::uint64_t word) const {
-    if (in_hardware_) return extract_in_hardware(word, mask_);
     std::uint64_t bits = 0;
     for (unsigned index = 0; index < count_; ++index)
       bits |= (word & runs_[index].mask) >> runs_[index].shift;
@@ -56,10 +52,22 @@ class bit_extractor {
     int shift;
   };
 
-  std::uint64_t mask_ = 0;
-  bool in_hardware_ = false;
   unsigned count_ = 0;
-  std::array<bit_run, 32> runs_{};
+  bit_run runs_[32];
 };
+
+// Calls `body` with a function for each mask. It gives the selected bits of a word, side by side at
+// the low end.
+template <class Body>
+FARO_INLINE void with_extractors(std::array<std::uint64_t, 2> masks, Body body) {
+  auto const in_hardware = [](std::uint64_t mask) FARO_INLINE_LAMBDA {
+    return [mask](std::uint64_t word)
+               FARO_INLINE_LAMBDA { return extract_in_hardware(word, mask); };
+  };
+  if (has_fast_extract())
+    body(in_hardware(masks[0]), in_hardware(masks[1]));
+  else
+    body(bit_extractor(masks[0]), bit_extractor(masks[1]));
+}
 
 }  // namespace faro::detail

@@ -65,13 +65,15 @@ FARO_INLINE unsigned top_bits(Vector bytes) {
 #endif
 }
 
-// Points to `count` bytes of ones, at most 16, and then to zeros.
-FARO_INLINE char const* leading_ones(std::size_t count) {
-  alignas(32) static constexpr std::uint64_t ramp[4] = {~0ULL, ~0ULL, 0, 0};
+// Points to `count` bytes of ones, and then to zeros. `count` is from -16, which gives none, to 16.
+FARO_INLINE char const* leading_ones(std::ptrdiff_t count) {
+  alignas(64) static constexpr std::uint64_t ramp[6] = {~0ULL, ~0ULL, 0, 0, 0, 0};
   return reinterpret_cast<char const*>(ramp) + 16 - count;
 }
 
-FARO_INLINE bytes16 leading_bytes(std::size_t count) { return load<bytes16>(leading_ones(count)); }
+FARO_INLINE bytes16 leading_bytes(std::size_t count) {
+  return load<bytes16>(leading_ones(static_cast<std::ptrdiff_t>(count)));
+}
 
 // The first `count` bytes at `from`, 16 at most, filled up with zeros. Reads all 16.
 FARO_INLINE bytes16 load_prefix(char const* from, std::size_t count) {
