@@ -5,6 +5,7 @@
 #include <cmath>
 #include <faro/faro.hpp>
 #include <faro/shuffle/key_ranges.hpp>
+#include <faro/shuffle/key_sample.hpp>
 #include <faro/shuffle/shuffle_store.hpp>
 #include <limits>
 #include <random>

@@ -11,8 +11,15 @@
 
 namespace faro::detail {
 
-// A task of this size is sorted within a core's own cache.
-inline constexpr std::uint64_t task_size = 512 * kib;
+// A task of this size is sorted within a core's own cache. A shuffle that fits it is one task.
+inline constexpr std::uint64_t usual_task_size = 512 * kib;
+
+// One that is only a little larger has smaller tasks, so that the threads can share it evenly.
+constexpr std::uint64_t task_size(std::uint64_t shuffle_bytes) {
+  if (shuffle_bytes <= usual_task_size) return usual_task_size;
+  return std::clamp(shuffle_bytes / 16, usual_task_size / 4, usual_task_size);
+}
+
 inline constexpr std::size_t most_default_tasks = 1024;
 // A user's partitioner has to be told the number before anything is known of the data.
 inline constexpr std::size_t default_partitioner_tasks = 64;
@@ -30,7 +37,7 @@ inline std::size_t range_count(shuffle_type const& type, std::size_t reducers,
                                std::uint64_t bytes) {
   if (type.is_keyless) return 1;
   return reducers != 0 ? reducers
-                       : std::clamp<std::size_t>(bytes / task_size, 1, most_default_tasks);
+                       : std::clamp<std::size_t>(bytes / task_size(bytes), 1, most_default_tasks);
 }
 
 struct reduce_tasks {

@@ -12,6 +12,7 @@
 #include <faro/engine/stage_budget.hpp>
 #include <faro/engine/worker.hpp>
 #include <faro/shuffle/dealing.hpp>
+#include <faro/shuffle/key_sample.hpp>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -88,10 +89,7 @@ class stage_run {
       if (!workers_[slot]) workers_[slot] = make_worker(slot, progress);
       run_claim(slot, order.empty() ? item : order[item]);
     });
-    while (!workers_.back()) workers_.pop_back();
-    threads_.run(0, store_ ? workers_.size() : 0, [&](std::size_t /*slot*/, std::size_t index) {
-      if (workers_[index]) workers_[index]->finish();
-    });
+    if (store_) finish_workers();
     if (!plan_.lookup) totals_.parallel_seconds += parallel.seconds();
 
     progress.finish();
@@ -104,8 +102,11 @@ class stage_run {
     }
     sorters_.clear();
     for (auto* each : outputs_) each->output->end_phase();
-    for (auto const& each : plan_.branches)
-      if (!each.table) shuffles_[each.source] = {};
+    for (auto const& each : plan_.branches) {
+      if (each.table) continue;
+      shuffles_[each.source].store->discard(threads_);
+      shuffles_[each.source] = {};
+    }
     if (store_) close_shuffle(bucket_bytes, summary.rows_out);
     summary.seconds = clock.seconds();
     return summary;
@@ -225,6 +226,16 @@ class stage_run {
     }
   }
 
+  // Only emptying a combiner's table is worth a thread.
+  [[gnu::cold]] void finish_workers() {
+    while (!workers_.back()) workers_.pop_back();
+    crew alone(1, {});
+    (plan_.writes->make_combiner ? threads_ : alone)
+        .run(0, workers_.size(), [&](std::size_t /*slot*/, std::size_t index) {
+          if (workers_[index]) workers_[index]->finish();
+        });
+  }
+
   [[gnu::cold]] void add_up(report::stage_summary& summary) {
     for (auto const& each : feeds_) {
       summary.rows_in += each.counts.rows;
@@ -261,9 +272,11 @@ class stage_run {
       store_ = deal_ranges(*store_, ranges, count, threads_);
       totals_.parallel_seconds += parallel.seconds();
     }
+    std::uint64_t total = 0;
+    for (auto const bytes : bucket_bytes) total += bytes;
     bool const joins = type.method == partitioning::hash && reducers == 0;
-    shuffles_[index_] = {std::move(store_), join_buckets(bucket_bytes, joins ? task_size : 0),
-                         pairs};
+    shuffles_[index_] = {std::move(store_),
+                         join_buckets(bucket_bytes, joins ? task_size(total) : 0), pairs};
     totals_.bytes_spilled += shuffles_[index_].store->file().size();
   }
 

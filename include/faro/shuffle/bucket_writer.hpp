@@ -73,10 +73,14 @@ class bucket_writer {
     }
   }
 
-  // Adds `count` padded rows to the only bucket that there is.
-  [[gnu::noinline]] void append(std::string_view rows, std::uint32_t count,
-                                std::uint32_t const* zeros) {
-    if (rows.size() > largest_chunk_) return scatter(rows, zeros);
+  // Adds `count` padded rows to the first bucket.
+  [[gnu::noinline]] void append(std::string_view rows, std::uint32_t count) {
+    if (rows.size() > largest_chunk_) {
+      constexpr std::uint32_t first[2] = {};
+      for (; !rows.empty(); rows.remove_prefix(row_size(rows.data())))
+        scatter(rows.substr(0, row_size(rows.data())), first);
+      return;
+    }
     close_piece(0);
     char* copy = nullptr;
     while (!(copy = try_allocate(0, rows.size()))) make_room();

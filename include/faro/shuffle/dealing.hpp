@@ -102,9 +102,10 @@ FARO_COLD std::unique_ptr<shuffle_store> deal_ranges(shuffle_store& from, key_ra
   auto const parts = from.segments(0, 1);
   dwindling_slabs slabs(from.take_slabs(), parts);
   std::vector<std::size_t> starts;
+  auto const item_size = std::clamp<std::uint64_t>(from.bytes_in(0) / 16, 64 * kib, 4 * mib);
   std::uint64_t size = 0;
   for (std::size_t index = 0; index < parts.size(); size += parts[index++].size) {
-    if (index != 0 && size < 4 * mib) continue;
+    if (index != 0 && size < item_size) continue;
     starts.push_back(index);
     size = 0;
   }

@@ -59,6 +59,19 @@ class shuffle_store {
     kept_.clear();
   }
 
+  // Frees the memory and the file of a large store side by side. It is of no further use.
+  [[gnu::cold]] void discard(crew& threads) {
+    if (memory_held() < 32 * mib) return;
+    threads.run(0, writers_.size() + 1, [this](std::size_t /*slot*/, std::size_t item) {
+      if (item == 0) {
+        file_.close();
+        kept_.clear();
+      } else {
+        writers_[item - 1].reset();
+      }
+    });
+  }
+
   // Gives away the memory that segments point into. They cannot be listed any more.
   [[gnu::cold]] std::vector<buffer> take_slabs() {
     std::vector<buffer> slabs;

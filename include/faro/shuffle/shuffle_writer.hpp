@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <faro/shuffle/bucket_writer.hpp>
 #include <faro/shuffle/hash.hpp>
-#include <faro/shuffle/key_ranges.hpp>
+#include <faro/shuffle/key_sample.hpp>
 #include <faro/shuffle/pair_output.hpp>
 #include <faro/shuffle/shuffle_type.hpp>
 #include <faro/system/in_fours.hpp>
@@ -109,10 +109,7 @@ class shuffle_writer final : public pair_output {
       combiner_->passed_by(buckets.size());
       tally(rows.data(), buckets);
     }
-    if (bucket_count_ == 1)
-      buckets_.append(rows, static_cast<std::uint32_t>(buckets.size()), buckets.data());
-    else
-      buckets_.scatter(rows, buckets.data());
+    buckets_.scatter(rows, buckets.data());
     return buckets.size();
   }
 
@@ -139,8 +136,11 @@ class shuffle_writer final : public pair_output {
     if (!rows.empty()) {
       crew::checkpoint();
       if (observer_) observer_->wrote(task_, rows);
-      if (sample_) sample_->offer(type_, rows, task_, task_pairs_);
-      auto const count = is_combining() ? combine(rows) : partition(rows);
+      auto count = sample_ ? sample_->offer(type_, rows, task_, task_pairs_) : 0;
+      if (sample_ && !combiner_)
+        buckets_.append(rows, static_cast<std::uint32_t>(count));
+      else
+        count = is_combining() ? combine(rows) : partition(rows);
       task_pairs_ += count;
       pairs_ += count;
     }

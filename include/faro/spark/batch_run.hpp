@@ -10,6 +10,7 @@
 #include <faro/engine/stage_budget.hpp>
 #include <faro/engine/worker.hpp>
 #include <faro/shuffle/dealing.hpp>
+#include <faro/shuffle/key_sample.hpp>
 #include <faro/spark/blocks.hpp>
 #include <faro/spark/notes.hpp>
 #include <faro/spark/ticket.hpp>

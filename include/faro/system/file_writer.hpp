@@ -162,7 +162,7 @@ class file_writer {
 
  private:
   static constexpr std::size_t step = direct_ring::step;
-  static constexpr std::size_t least_direct = 2 * mib;
+  static constexpr std::size_t least_direct = 8 * mib;
   static constexpr std::size_t largest_ring = 16 * mib;
 
   [[gnu::cold]] void try_ring() {

@@ -39,13 +39,21 @@ struct container_limits {
   std::uint64_t memory = unlimited;
   std::uint64_t cores = unlimited;
 
-  // Takes in one control group's limits, in the files of either version.
-  [[gnu::cold]] void narrow(std::string const& folder) {
+  // Takes in one control group's limits. The first version of groups names their `controllers`, and
+  // the second does not.
+  [[gnu::cold]] void narrow(std::string const& folder, std::string_view controllers) {
     auto const read = [&](char const* name) { return kernel_text(concat({folder, "/", name})); };
-    for (char const* name : {"memory.max", "memory.high", "memory.limit_in_bytes"})
+    auto const narrow_memory = [&](char const* name) {
       memory = std::min(memory, limit_in(read(name).c_str()));
-    auto times = read("cpu.max");
-    if (times.empty()) times = concat({read("cpu.cfs_quota_us"), " ", read("cpu.cfs_period_us")});
+    };
+    if (controllers == "memory") return narrow_memory("memory.limit_in_bytes");
+    if (controllers.empty()) {
+      narrow_memory("memory.max");
+      narrow_memory("memory.high");
+    }
+    auto const times = controllers.empty()
+                           ? read("cpu.max")
+                           : concat({read("cpu.cfs_quota_us"), " ", read("cpu.cfs_period_us")});
     auto const quota = limit_in(times.c_str());
     auto const period = limit_in(times.c_str() + (times.find(' ') + 1));
     if (quota != unlimited && period != unlimited)
@@ -65,7 +73,7 @@ FARO_COLD container_limits read_container_limits(std::string_view membership,
     if (!controllers.empty() && controllers != "memory" && !controllers.starts_with("cpu"))
       continue;
     for (auto path = rest.substr(rest.find(':') + 1);; path = path.substr(0, path.rfind('/'))) {
-      if (path != "/") limits.narrow(concat({root, "/", controllers, path}));
+      if (path != "/") limits.narrow(concat({root, "/", controllers, path}), controllers);
       if (!path.starts_with('/')) break;
     }
   }

@@ -84,6 +84,8 @@ class spill_file {
   // turns for whole spills, fall out of step and then seldom wait.
   [[nodiscard]] std::unique_lock<std::mutex> take_turn() { return std::unique_lock(turn_); }
 
+  void close() { file_ = file(); }
+
   // For reading and writing ranges that were claimed.
   file const& content() const { return file_; }
 

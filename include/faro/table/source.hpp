@@ -17,8 +17,8 @@ inline constexpr std::uint64_t usual_split_size = 4 << 20;
 // When --split-size is not given: enough splits to share a small table out, and few enough of a
 // huge one to keep the shuffle's index small.
 constexpr std::uint64_t default_split_size(std::uint64_t table_bytes) {
-  return std::max(std::clamp(table_bytes / 16, usual_split_size / 8, usual_split_size),
-                  table_bytes / 16384);
+  auto const least = std::clamp(table_bytes / 6, usual_split_size / 16, usual_split_size / 8);
+  return std::max(std::clamp(table_bytes / 16, least, usual_split_size), table_bytes / 16384);
 }
 
 // An array of the table's record. It and its views last until the reader is next used.
