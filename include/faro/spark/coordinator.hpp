@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <faro/engine/local_run.hpp>
+#include <faro/shuffle/key_sample.hpp>
 #include <faro/spark/batch_sizes.hpp>
 #include <faro/spark/fingerprint.hpp>
 #include <faro/spark/notes.hpp>

@@ -33,6 +33,11 @@ struct text_tally {
   std::uint64_t records = 0;
   state end = at_record;
 
+  FARO_INLINE void add(block_marks marks) {
+    lines += count_bits(marks.line_ends);
+    records += count_bits(marks.record_ends);
+  }
+
   text_tally then(text_tally const& next) const {
     return end == given_up ? *this
                            : text_tally{lines + next.lines, records + next.records, next.end};
@@ -62,33 +67,40 @@ struct walk_goal {
   bool record = false;  // and it must start a record
 };
 
+// Adds the lines of the blocks that start before `stop`, and returns the offset of the next block.
+inline std::size_t count_blocks(std::string_view text, std::size_t stop, csv_lexer& saved_lexer,
+                                text_tally& tally) {
+  return with_vectors([&](auto vectors) FARO_INLINE_LAMBDA {
+    auto lexer = saved_lexer;
+    auto counted = tally;
+    auto const done = lexer.each_block(vectors, text, 0, stop,
+                                       [&](char const* /*block*/, block_marks marks)
+                                           FARO_INLINE_LAMBDA { counted.add(marks); });
+    saved_lexer = lexer;
+    tally = counted;
+    return done;
+  });
+}
+
 // Returns whether `offset` has reached the goal.
-template <class Vectors>
-FARO_INLINE bool walk_blocks(Vectors vectors, std::string_view text, walk_goal goal,
-                             csv_lexer& saved_lexer, std::uint64_t& offset, text_tally& tally) {
-  auto lexer = saved_lexer;
-  auto counted = tally;
+inline bool walk_blocks(std::string_view text, walk_goal goal, csv_lexer& lexer,
+                        std::uint64_t& offset, text_tally& tally) {
   std::size_t const near = goal.least - std::min(goal.least, offset + 1);
-  auto const count = [&](char const* /*block*/, block_marks marks) FARO_INLINE_LAMBDA {
-    counted.lines += count_bits(marks.line_ends);
-    counted.records += count_bits(marks.record_ends);
-  };
-  auto done = lexer.each_block(vectors, text, 0, std::min(near & -mask_bytes, text.size()), count);
-  std::uint64_t stops = 0;
-  for (; done < text.size() && stops == 0; done += mask_bytes) {
-    auto marks = lexer.next(vectors, text.data() + done, low_bits(text.size() - done));
-    stops = (goal.record ? marks.record_ends : marks.line_ends) &
-            ~low_bits(near - std::min(near, done));
+  auto done = count_blocks(text, std::min(near & -mask_bytes, text.size()), lexer, tally);
+  for (; done < text.size(); done += mask_bytes) {
+    auto marks = lexer.next(base_vectors{}, text.data() + done, low_bits(text.size() - done));
+    auto const stops = (goal.record ? marks.record_ends : marks.line_ends) &
+                       ~low_bits(near - std::min(near, done));
     marks.line_ends &= stops ^ (stops - 1);
     marks.record_ends &= stops ^ (stops - 1);
-    counted.end = (marks.record_ends & stops) != 0 ? text_tally::at_record : text_tally::in_quotes;
-    count(nullptr, marks);
+    tally.add(marks);
+    if (stops == 0) continue;
+    tally.end = (marks.record_ends & stops) != 0 ? text_tally::at_record : text_tally::in_quotes;
+    offset += done + static_cast<std::size_t>(std::countr_zero(stops)) + 1;
+    return true;
   }
-  offset += stops != 0 ? done - mask_bytes + static_cast<std::size_t>(std::countr_zero(stops)) + 1
-                       : text.size();
-  saved_lexer = lexer;
-  tally = counted;
-  return stops != 0;
+  offset += text.size();
+  return false;
 }
 
 // Moves `offset` forward from a line start in `state` to the goal, or else gives up.
@@ -101,10 +113,7 @@ FARO_INLINE bool walk_blocks(Vectors vectors, std::string_view text, walk_goal g
     auto text = window.from(offset);
     if (!window.is_complete(offset)) text.remove_suffix(text.size() % mask_bytes);
     text = text.substr(0, ((goal.most - offset) | (mask_bytes - 1)) + 1);
-    if (with_vectors([&](auto vectors) FARO_INLINE_LAMBDA {
-          return walk_blocks(vectors, text, goal, lexer, offset, tally);
-        }))
-      return tally;
+    if (walk_blocks(text, goal, lexer, offset, tally)) return tally;
   } while (offset < goal.most && window.extend(offset));
   return {.end = text_tally::given_up};
 }
