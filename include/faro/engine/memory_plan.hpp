@@ -38,7 +38,7 @@ struct stage_needs {
 struct memory_plan {
   // Stack, staged pairs and spill buffer.
   static constexpr std::size_t thread_overhead = 448 * kib;
-  static constexpr std::size_t bucket_overhead = 112;
+  static constexpr std::size_t bucket_overhead = 136;
   static constexpr std::size_t least_share = mib;
   // A larger batch leaves the cache and sorts no faster than it merges.
   static constexpr std::size_t largest_sorter = 64 * mib;

@@ -1,6 +1,7 @@
 // Sorts as many segments as fit one thread's memory.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <faro/shuffle/row_sorter.hpp>
 #include <faro/shuffle/run_builder.hpp>
@@ -32,10 +33,11 @@ class batch_sorter {
     }
 
     auto** const rows = rows_.reserve_array<char const*>(count);
-    if (count != 0)
-      sorter_.sort({rows, count}, list_rows(parts, file, loaded_.reserve(on_disk), rows));
-
     sorted_.start(type);
+    // The sort works where its result is going, which keeps a task within the cache.
+    char* const space = sorted_.reserve(std::max(bytes, row_sorter::space_for(count)));
+    if (count != 0)
+      sorter_.sort({rows, count}, list_rows(parts, file, loaded_.reserve(on_disk), rows), space);
     sorted_.add_all({rows, count}, bytes);
     return sorted_.finish();
   }

@@ -51,7 +51,7 @@ class combining_table : public combiner {
       out_.clear();
     }
     if (out_.size() != 0) overflow(out_.view());
-    count_ = rows_seen_ = 0;
+    count_ = rows_seen_ = count_before_ = rows_before_ = 0;
     texts_.rewind();
   }
 
@@ -84,10 +84,13 @@ class combining_table : public combiner {
 
   [[gnu::noinline]] void make_room(row_receiver overflow) {
     // Past the cache, a probe costs more than partitioning the row and folding it in the reduce
-    // task. That is worth it only while most rows repeat, and new keys keep getting rarer.
-    auto const novelty = static_cast<double>(count_) / static_cast<double>(rows_seen_ + 1);
-    bool const pays = count_ < cached_keys || novelty < std::min(0.5, 0.9 * last_novelty_);
+    // task. That is worth it only while new keys keep getting rarer.
+    auto const novelty = static_cast<double>(count_ - count_before_) /
+                         static_cast<double>(rows_seen_ - rows_before_ + 1);
+    bool const pays = count_ < cached_keys || novelty < 0.92 * last_novelty_;
     last_novelty_ = novelty;
+    count_before_ = count_;
+    rows_before_ = rows_seen_;
     if (count_ == most_count_ && capacity_ < most_slots_ && pays)
       grow();
     else
@@ -111,7 +114,10 @@ class combining_table : public combiner {
 
   std::uint64_t rows_seen_ = 0;  // since the table was last empty
   std::uint64_t rest_factor_ = 0;
-  double last_novelty_ = 1;  // the share of rows that had new keys, when the table was last full
+  // When the table was last full: its keys, its rows, and the share of the latest with a new key.
+  std::size_t count_before_ = 0;
+  std::uint64_t rows_before_ = 0;
+  double last_novelty_ = 1;
 };
 
 }  // namespace faro::detail

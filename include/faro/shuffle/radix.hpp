@@ -17,7 +17,7 @@ inline constexpr std::size_t few_words = 32;
 
 // The widest digit whose histogram is cheap next to `count` words, and fits the first cache.
 inline unsigned digit_bits_for(std::size_t count) {
-  return std::min(static_cast<unsigned>(std::bit_width(count)), 12U);
+  return std::min(static_cast<unsigned>(std::bit_width(count)), 11U);
 }
 
 FARO_INLINE void sort_by_rank(std::uint64_t const* words, std::uint64_t* sorted,
@@ -48,7 +48,7 @@ FARO_KERNEL std::uint64_t* sort_words(std::uint64_t* words, std::uint64_t* spare
   unsigned const digit_bits = (bits + passes - 1) / passes;
   std::size_t const digits = std::size_t{1} << digit_bits;
 
-  std::uint32_t places[4096];
+  std::uint32_t places[2048];
   for (unsigned shift = index_bits; shift < index_bits + bits; shift += digit_bits) {
     auto const place_of = [&](std::uint64_t word) FARO_INLINE_LAMBDA -> std::uint32_t& {
       return places[(word >> shift) & (digits - 1)];

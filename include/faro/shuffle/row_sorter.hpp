@@ -21,12 +21,15 @@ namespace faro::detail {
 class row_sorter {
  public:
   void sort(std::span<char const*> rows) {
-    if (rows.size() >= 2) sort(rows, look(rows, 0));
+    buffer space;
+    if (rows.size() >= 2) sort(rows, look(rows, 0), space.reserve(space_for(rows.size())));
   }
 
+  static std::size_t space_for(std::size_t rows) { return 2 * rows * sizeof(std::uint64_t); }
+
   // `start` has seen the first window of all the keys.
-  [[gnu::noinline]] void sort(std::span<char const*> rows, key_survey const& start) {
-    auto* const words = words_.reserve_array<std::uint64_t>(2 * rows.size());
+  void sort(std::span<char const*> rows, key_survey const& start, char* space) {
+    auto* const words = reinterpret_cast<std::uint64_t*>(space);
     refine({rows, words, words + rows.size()}, start);
   }
 
@@ -155,7 +158,6 @@ class row_sorter {
     std::memcpy(static_cast<void*>(part.rows.data()), staged, part.rows.size_bytes());
   }
 
-  buffer words_;
   word_sorter word_sorter_;
 };
 

@@ -24,7 +24,7 @@ class run_builder {
   }
 
   std::size_t size() const { return rows_.size(); }
-  void reserve(std::size_t size) { rows_.room(size); }
+  char* reserve(std::size_t size) { return rows_.room(size); }
 
   // The last row that was added, or an earlier one with the same key. There must be one.
   char const* last() const { return rows_.data() + last_; }

@@ -33,7 +33,7 @@ class shuffle_writer final : public pair_output {
         buckets_(buckets),
         bucket_count_(bucket_count),
         combiner_(type.make_combiner ? type.make_combiner(combiner_memory) : nullptr),
-        uncombined_bytes_(combiner_ ? bucket_count : 0),
+        uncombined_bytes_(combiner_ ? 2 * bucket_count : 0),
         sample_(sample),
         observer_(observer) {}
 
@@ -58,7 +58,8 @@ class shuffle_writer final : public pair_output {
 
   // What was written to a bucket, counted before combining: that does not depend on memory.
   std::uint64_t bytes_written(std::size_t bucket) const {
-    return type_.make_combiner ? uncombined_bytes_[bucket] : buckets_.bytes_in(bucket);
+    if (!type_.make_combiner) return buckets_.bytes_in(bucket);
+    return uncombined_bytes_[bucket] + uncombined_bytes_[bucket_count_ + bucket];
   }
 
   [[gnu::noinline]] void make_room(std::size_t size) override {
@@ -98,8 +99,11 @@ class shuffle_writer final : public pair_output {
       return;
     }
     auto const usual_size = usual_key_size + (type_.raw_value_size / 2);
-    in_fours(buckets.data(), buckets.size(),
-             [=](auto... bucket) FARO_INLINE_LAMBDA { ((bytes[bucket] += usual_size), ...); });
+    auto* const others = bytes + bucket_count_;
+    in_fours(buckets.data(), buckets.size(), [=](auto... bucket) FARO_INLINE_LAMBDA {
+      bool is_other = true;
+      ((((is_other = !is_other) ? others : bytes)[bucket] += usual_size), ...);
+    });
   }
 
   // These two return the number of rows.
@@ -154,7 +158,8 @@ class shuffle_writer final : public pair_output {
   bucket_writer& buckets_;
   std::size_t bucket_count_;
   std::unique_ptr<combiner> combiner_;
-  std::vector<std::uint64_t> uncombined_bytes_;
+  std::vector<std::uint64_t>
+      uncombined_bytes_;  // two for each bucket, as a hot key would wait for one
   key_sample* sample_;
   pair_observer* observer_;
   buffer staged_;

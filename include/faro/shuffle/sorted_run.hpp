@@ -26,6 +26,7 @@ class sorted_run {
     if (following != end_ && starts_with_columns(row_key(following), row_key(row).data(), prefix))
       return following;
     hint_ = row;
+    hint_prefix_ = prefix;
     return nullptr;
   }
 
@@ -33,7 +34,14 @@ class sorted_run {
   FARO_INLINE char const* last(char const* row, std::size_t prefix) {
     if (hint_ > row && starts_with_columns(row_key(hint_), row_key(row).data(), prefix))
       row = hint_;
-    while (char const* const following = next(row, prefix)) row = following;
+    if (row == hint_ && hint_prefix_ <= prefix) return row;
+    char const* const columns = row_key(row).data();
+    for (char const* following = after(row);
+         following != end_ && starts_with_columns(row_key(following), columns, prefix);
+         following = after(row))
+      row = following;
+    hint_ = row;
+    hint_prefix_ = prefix;
     return row;
   }
 
@@ -69,7 +77,9 @@ class sorted_run {
   char const* begin_;
   char const* end_;
   mapped_file* mapping_;
-  char const* hint_;  // where a walk last ended
+  // Where a walk last ended: the next row differs within this many bytes of the key.
+  char const* hint_;
+  std::size_t hint_prefix_ = ~std::size_t{0};
 };
 
 }  // namespace faro::detail
