@@ -254,7 +254,7 @@ TEST_CASE("words are what a stream would extract, wherever the text lies") {
     std::istringstream stream{std::string(view)};
     std::vector<std::string> const expected(std::istream_iterator<std::string>(stream), {});
     for (std::size_t const region : {std::size_t{0}, size}) {
-      faro::detail::region_scope const scope({text.data(), region});
+      faro::detail::scoped_value const scope(faro::detail::current_region, {text.data(), region});
       CHECK(std::ranges::equal(faro::words(view), expected));
     }
   }

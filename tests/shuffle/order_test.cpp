@@ -5,8 +5,9 @@
 #include <cmath>
 #include <faro/faro.hpp>
 #include <faro/shuffle/key_ranges.hpp>
-#include <faro/shuffle/key_sample.hpp>
+#include <faro/shuffle/row_sorter.hpp>
 #include <faro/shuffle/shuffle_store.hpp>
+#include <faro/system/scoped_value.hpp>
 #include <limits>
 #include <random>
 #include <string>
@@ -157,7 +158,7 @@ TEST_CASE("text is ordered by unsigned bytes, wherever it lies") {
   char const* next = stored.data();
   for (auto const& text : texts)
     views.emplace_back(std::exchange(next, next + text.size()), text.size());
-  region_scope const region({stored.data(), stored.size()});
+  scoped_value const region(current_region, {stored.data(), stored.size()});
   check_order(views);
   for (std::size_t index = 0; index < texts.size(); ++index)
     CHECK(key_bytes<false>(views[index]) == key_bytes<false>(texts[index]));
@@ -205,6 +206,30 @@ TEST_CASE("the row sorter agrees with a stable sort") {
     });
     sorter.sort(sorted.rows);
     CHECK((sorted.rows == expected));
+  }
+}
+
+TEST_CASE("words are sorted however little their leading digits settle") {
+  constexpr unsigned index_bits = 12;
+  constexpr unsigned bits = 50;
+  word_sorter learning;
+  for (std::uint64_t const leads : {1U << 22, 20'000U, 1500U, 40U, 1U}) {
+    CAPTURE(leads);
+    std::mt19937_64 random(leads);
+    std::vector<std::uint64_t> words(3000);
+    for (std::uint64_t index = 0; auto& word : words) {
+      auto const lead = (random() % leads) * 7919 % (1U << 22);
+      word = (((lead << 28) | ((random() % 9) << (random() % 25))) << index_bits) | index++;
+    }
+    auto expected = words;
+    std::sort(expected.begin(), expected.end());
+    word_sorter fresh;
+    for (auto* sorter : {&fresh, &learning}) {
+      auto copy = words;
+      std::vector<std::uint64_t> spare(words.size());
+      auto const* sorted = sorter->sort(copy.data(), spare.data(), copy.size(), index_bits, bits);
+      CHECK(std::equal(expected.begin(), expected.end(), sorted));
+    }
   }
 }
 

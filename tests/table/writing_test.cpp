@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include <atomic>
+#include <faro/system/scoped_value.hpp>
 #include <faro/table/memory_table.hpp>
 #include <faro/table/open_source.hpp>
 #include <random>
@@ -231,7 +232,7 @@ TEST_CASE("text is quoted exactly where it must be, at every length and place") 
         auto expected = special == '"' ? std::string(text).insert(place, "\"") : text;
         if (text.find_first_of(";\"\r\n") != std::string::npos || text[0] == ' ' || text[0] == '\t')
           expected = faro::detail::concat({"\"", expected, "\""});
-        faro::detail::region_scope const padded({source.data(), 128});
+        faro::detail::scoped_value const padded(faro::detail::current_region, {source.data(), 128});
         for (auto const view : {std::string_view(source.data(), size), std::string_view(text)}) {
           std::string const actual(field.data(), faro::detail::put_field(field.data(), view, ';'));
           if (actual != expected) REQUIRE(actual == expected);

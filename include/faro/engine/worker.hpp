@@ -12,6 +12,7 @@
 #include <faro/shuffle/shuffle_writer.hpp>
 #include <faro/shuffle/task_sorter.hpp>
 #include <faro/system/placed_failure.hpp>
+#include <faro/system/scoped_value.hpp>
 #include <memory>
 #include <span>
 #include <string>
@@ -193,8 +194,8 @@ class alignas(64) worker final : read_listener {
       if (batch.count == 0) break;
       if (is_watched) observer_->mapping(batch.rows);
       try {
-        region_scope const region(batch.region);
-        batch_scope const mapped({batch.rows, batch.count, work.table.record});
+        scoped_value const region(current_region, batch.region);
+        scoped_value const mapped(current_batch, {batch.rows, batch.count, work.table.record});
         mapper.map(batch.rows, batch.count, state_.row_index);
       } catch (...) {
         rethrow_at([&] { return reader_->place(state_.row_index); });
@@ -219,7 +220,7 @@ class alignas(64) worker final : read_listener {
     reduce_position position;
     if (observer_) observer_->reducing(run, position);
     try {
-      region_scope const region(run.region());
+      scoped_value const region(current_region, run.region());
       reducer.reduce(run, position);
     } catch (...) {
       rethrow_at([&] {

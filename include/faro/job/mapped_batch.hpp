@@ -33,16 +33,4 @@ struct mapped_batch {
 
 inline thread_local constinit mapped_batch current_batch{};
 
-// Declares the batch for a scope.
-class batch_scope {
- public:
-  explicit batch_scope(mapped_batch batch) : outer_(current_batch) { current_batch = batch; }
-  batch_scope(batch_scope const&) = delete;
-  batch_scope& operator=(batch_scope const&) = delete;
-  ~batch_scope() { current_batch = outer_; }
-
- private:
-  mapped_batch outer_;
-};
-
 }  // namespace faro::detail

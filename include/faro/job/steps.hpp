@@ -51,12 +51,12 @@ class reduce_task final : public function_task<Written, Reducer> {
     char const* first = run.begin();
     do {
       bool const is_empty = shuffle_traits<Shuffle>::width == 0 && first == run.end();
-      auto const whole = is_empty ? group<Shuffle>() : group<Shuffle>::starting_at(run, first);
-      auto given = whole;
+      auto given = is_empty ? group<Shuffle>() : group<Shuffle>::starting_at(run, first);
+      auto const prefix = given.first_.prefix;
       position.group = first;
       call_stage<reduce_method>(this->function_, this->task_, given, this->out_);
       if (is_empty) return;
-      char const* const next = run.after(whole.last_row());
+      char const* const next = run.after(run.last(first, prefix));
       if (static_cast<std::size_t>(next - first) > position.largest_size) [[unlikely]] {
         position.largest = first;
         position.largest_size = static_cast<std::size_t>(next - first);

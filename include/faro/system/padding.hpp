@@ -21,24 +21,15 @@ struct padded_region {
 };
 inline thread_local constinit padded_region current_region{};
 
-// Declares a region for a scope. The buffer must outlive the scope.
-class region_scope {
- public:
-  explicit region_scope(padded_region region) : outer_(current_region) { current_region = region; }
-  region_scope(region_scope const&) = delete;
-  region_scope& operator=(region_scope const&) = delete;
-  ~region_scope() { current_region = outer_; }
-
- private:
-  padded_region outer_;
-};
-
 // `text.data()` if `padding` bytes can be read from there and from the text's end, or else null.
 FARO_INLINE char const* padded_data(std::string_view text) {
   auto const region = current_region;
   auto const offset = reinterpret_cast<std::uintptr_t>(text.data()) -
                       reinterpret_cast<std::uintptr_t>(region.begin);
-  return offset < region.size ? region.begin + offset : nullptr;
+  if (offset >= region.size) return nullptr;
+  char const* const data = region.begin + offset;
+  if (!data) __builtin_unreachable();  // which spares the caller a second test
+  return data;
 }
 
 // Copies between padded buffers that do not overlap, and returns the end of the copy.
