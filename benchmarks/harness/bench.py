@@ -17,6 +17,13 @@ from harness.work import Work
 
 THREADS = len(os.sched_getaffinity(0))  # which is also how many Polars takes
 
+# A run of a few milliseconds is at the mercy of one interrupt, and costs little to repeat.
+_SHORT_ROWS = 500_000
+_SHORT_FACTOR = 5
+_REPORTED = ("seconds", "serial_seconds")
+
+_Timing = tuple[Usage, dict[str, float]]
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -30,7 +37,7 @@ class Settings:
 
 @dataclass(frozen=True)
 class FaroRun(Run):
-    serial_seconds: float | None  # with Settings.report
+    reported: dict[str, float]  # with Settings.report, the least of each of _REPORTED
 
 
 class Bench:
@@ -47,16 +54,44 @@ class Bench:
         self._peer_folder.mkdir(exist_ok=True)
         self._fresh_peers: set[Path] = set()
         self._faro_runs: dict[str, FaroRun] = {}
+        self._timings: dict[str, list[_Timing]] = {}
 
     def faro(self, work: Work, settings: Settings | None = None) -> FaroRun:
         """Time faro's whole process. Its output must agree with DuckDB's."""
         settings = settings or Settings()
         key = repr((work, settings))
         if key not in self._faro_runs:
-            run = self._run_faro(work, settings)
-            run.digest.require_same(self.expected(work), work.query, "faro")
-            self._faro_runs[key] = run
+            for _ in range(self.runs_of(work) - 1):
+                self.faro_ahead(work, settings)
+            last = self._run_faro(work, settings)
+            timings = [*self._timings.pop(key, []), last]
+            outputs = list(self._outputs(work, settings).values())
+            digest = self.instruments.digest(work.query, outputs)
+            self._remove_outputs(work, settings)
+            digest.require_same(self.expected(work), work.query, "faro")
+            reports = [report for _, report in timings if report]
+            least = {name: min(each[name] for each in reports) for name in last[1]}
+            self._faro_runs[key] = FaroRun(best([usage for usage, _ in timings]), digest, least)
         return self._faro_runs[key]
+
+    def faro_ahead(self, work: Work, settings: Settings | None = None) -> None:
+        """Make one of the runs that `faro` will need, unless only the last is left.
+
+        Runs that alternate with the other side's meet the same spells of a noisy machine.
+        """
+        settings = settings or Settings()
+        key = repr((work, settings))
+        if key in self._faro_runs:
+            return
+        timings = self._timings.setdefault(key, [])
+        if len(timings) < self.runs_of(work) - 1:
+            timings.append(self._run_faro(work, settings))
+            self._remove_outputs(work, settings)
+
+    def runs_of(self, work: Work) -> int:
+        """How often each engine is timed."""
+        is_short = self.repeat > 1 and work.rows < _SHORT_ROWS
+        return self.repeat * (_SHORT_FACTOR if is_short else 1)
 
     def expected(self, work: Work) -> Digest:
         """The digest of DuckDB's answer, from any earlier invocation if there is one."""
@@ -99,7 +134,14 @@ class Bench:
         inputs = {name: (t, self.tables.warm_path(t)) for name, t in work.inputs.items()}
         output = self.scratch / "peer.csv"
         request = peers.Request(
-            engine, work.query, inputs, output, THREADS, memory_mib, self.repeat, hopeless_seconds
+            engine,
+            work.query,
+            inputs,
+            output,
+            THREADS,
+            memory_mib,
+            self.runs_of(work),
+            hopeless_seconds,
         )
         try:
             usage = peers.run(request)
@@ -113,14 +155,21 @@ class Bench:
             digest.require_same(self.expected(work), work.query, engine)
         return usage
 
-    def _run_faro(self, work: Work, settings: Settings) -> FaroRun:
+    def _outputs(self, work: Work, settings: Settings) -> dict[str, Path]:
         ending = "" if settings.to_folder else ".csv"
-        outputs = {name: self.scratch / f"{name}{ending}" for name in work.outputs}
+        return {name: self.scratch / f"{name}{ending}" for name in work.outputs}
+
+    def _remove_outputs(self, work: Work, settings: Settings) -> None:
+        for path in self._outputs(work, settings).values():
+            remove(path)
+
+    def _run_faro(self, work: Work, settings: Settings) -> _Timing:
+        self._remove_outputs(work, settings)
         report = self.scratch / "report.json"
         command = self.builder.command(work.program)
         for name, table in work.inputs.items():
             command += [f"--{name}", str(self.tables.warm_path(table))]
-        for name, path in outputs.items():
+        for name, path in self._outputs(work, settings).items():
             command += [f"--{name}", f"{path}/" if settings.to_folder else str(path)]
         command += ["--quiet", "--threads", str(settings.threads), "--temp-dir", str(self.scratch)]
         if settings.memory_mib is not None:
@@ -128,14 +177,8 @@ class Bench:
         if settings.report:
             command += ["--report", str(report)]
 
-        usages, serial = [], []
-        for _ in range(self.repeat):
-            for path in outputs.values():
-                remove(path)
-            usages.append(self.instruments.measure(command, time_limit(work.rows)))
-            if settings.report:
-                serial.append(float(json.loads(report.read_text())["serial_seconds"]))
-        digest = self.instruments.digest(work.query, list(outputs.values()))
-        for path in outputs.values():
-            remove(path)
-        return FaroRun(best(usages), digest, min(serial, default=None))
+        usage = self.instruments.measure(command, time_limit(work.rows))
+        if not settings.report:
+            return usage, {}
+        figures = json.loads(report.read_text())
+        return usage, {name: float(figures[name]) for name in _REPORTED}

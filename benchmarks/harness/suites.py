@@ -4,7 +4,7 @@ from harness.cases.case import Case, Suite
 from harness.cases.cluster import SparkRace
 from harness.cases.costs import Clang, Compilation, Feature, Scaling
 from harness.cases.memory import Budget, Growth
-from harness.cases.races import LimitedRace, Race
+from harness.cases.races import LimitedRace, Race, SmallRace
 from harness.cases.small import AgainstHandWritten, ManyCalls, TinyProcess
 from harness.queries import analytics, examples, features, h2o, shapes, spark
 from harness.tables import Format, Table
@@ -43,7 +43,7 @@ def all_suites(rows: int) -> list[Suite]:
                 ManyCalls("thousand_calls", 100),
             ],
         ),
-        Suite("small", [Race(name, work, 2) for name, work in example_jobs(_SMALL_ROWS).items()]),
+        Suite("small", [SmallRace(n, w, 2) for n, w in example_jobs(_SMALL_ROWS).items()]),
         Suite(
             "threads",
             [

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from harness.bench import Bench, Settings
 from harness.build import CHECKOUT
 from harness.cases.case import Case, Result, WorkCase, count, mebibytes, seconds, times
-from harness.runs import BenchmarkError
 from harness.work import Work
 
 _FEATURE_COST = 3
@@ -48,14 +47,12 @@ class Scaling(WorkCase):
     to_folder: bool
 
     def measure(self, bench: Bench) -> Result:
-        one, two = (
-            bench.faro(self.work, Settings(threads, to_folder=self.to_folder, report=True))
-            for threads in (1, 2)
-        )
-        if two.serial_seconds is None:
-            raise BenchmarkError("the report has no serial time")
+        both = [Settings(threads, to_folder=self.to_folder, report=True) for threads in (1, 2)]
+        for settings in both * bench.repeat:
+            bench.faro_ahead(self.work, settings)
+        one, two = (bench.faro(self.work, settings) for settings in both)
         speedup = one.usage.seconds / two.usage.seconds
-        reported = two.serial_seconds / one.usage.seconds
+        reported = two.reported["serial_seconds"] / one.usage.seconds
         implied = min(max(2 / speedup - 1, 0), 1)  # Amdahl's law, solved for the share
         cells = {
             "1 thread": seconds(one.usage.seconds),
@@ -79,6 +76,8 @@ class Clang(WorkCase):
         return [self.work, replace(self.work, program=program)]
 
     def measure(self, bench: Bench) -> Result:
+        for work in list(self.works) * bench.repeat:
+            bench.faro_ahead(work)
         gcc, clang = (bench.faro(work).usage.seconds for work in self.works)
         cells = {
             "g++": seconds(gcc),

@@ -1,7 +1,7 @@
 """faro against the peers."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harness.bench import Bench, Settings
 from harness.cases.case import Result, WorkCase, count, mebibytes, seconds, times
@@ -20,10 +20,10 @@ class Race(WorkCase):
     within_duckdb_memory: bool = False
 
     def prepare(self, bench: Bench) -> None:
-        self._peers(bench)
+        self._peers(bench, alternates=False)
 
     def measure(self, bench: Bench) -> Result:
-        duckdb, polars = self._peers(bench)
+        duckdb, polars = self._peers(bench, alternates=True)
         faro = bench.faro(self.work).usage
         speedup = min(duckdb.seconds, polars.seconds) / faro.seconds
         lean = not self.within_duckdb_memory or faro.peak_bytes <= duckdb.peak_bytes
@@ -34,10 +34,12 @@ class Race(WorkCase):
         cells["target"] = f"{self.target:g}x" + ", in DuckDB's memory" * self.within_duckdb_memory
         return Result(cells, speedup >= self.target and lean, speedup, self.target)
 
-    def _peers(self, bench: Bench) -> tuple[Usage, Usage]:
+    def _peers(self, bench: Bench, *, alternates: bool) -> tuple[Usage, Usage]:
         """DuckDB, and the better of Polars' engines."""
         usages: list[Usage] = []
         for engine in Engine:
+            if alternates:
+                bench.faro_ahead(self.work)
             fastest = min((usage.seconds for usage in usages), default=math.inf)
             usage = bench.peer(self.work, engine, hopeless_seconds=_HOPELESS * fastest)
             if usage is None:
@@ -45,6 +47,18 @@ class Race(WorkCase):
             usages.append(usage)
         duckdb, *polars = usages
         return duckdb, min(polars, key=lambda usage: usage.seconds)
+
+
+@dataclass(frozen=True)
+class SmallRace(Race):
+    """A race that also shows how much of faro's time is the job, as `faro::run` would take it."""
+
+    def measure(self, bench: Bench) -> Result:
+        result = super().measure(bench)
+        job = bench.faro(self.work, Settings(report=True)).reported["seconds"]
+        peer = min(usage.seconds for usage in self._peers(bench, alternates=False))
+        cells = {**result.cells, "the job alone": f"{seconds(job)}, {times(peer / job)}"}
+        return replace(result, cells=cells)
 
 
 @dataclass(frozen=True)
