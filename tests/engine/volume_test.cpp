@@ -76,6 +76,23 @@ TEST_CASE("a combiner gives the same tasks and totals whether its table works or
   }));
 }
 
+TEST_CASE("a combiner's long keys count towards the size of a task") {
+  using Counts = faro::shuffle<std::string_view, std::int64_t, faro::combine<faro::sum>>;
+  auto const job = faro::input<Entry>("rows")
+                       .map<Counts>([](Entry const& row, faro::emitter<Counts>& out) {
+                         out.write(std::to_string(row.key).append(1000, ' '), 1);
+                       })
+                       .reduce<Outcome>([](faro::group<Counts> const& group,
+                                           faro::writer<Outcome>& out, faro::context& task) {
+                         out.write({task.task(), 0, group.value(), {}});
+                       });
+  std::vector<Entry> rows(2000);
+  for (std::int64_t key = 0; auto& row : rows) row.key = key++;
+  auto const counts = run_three_ways(job, rows);
+  CHECK(counts.size() == rows.size());
+  CHECK(counts.back().task >= 15);
+}
+
 TEST_CASE("a total order keeps rows that it copies, and rows that it leaves in place") {
   using Sorted = faro::shuffle<std::int64_t, std::string_view, faro::total_order>;
   auto const job =

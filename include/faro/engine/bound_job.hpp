@@ -51,7 +51,7 @@ class bound_job {
   [[gnu::cold]] bound_job(job_plan const& its_plan, options const& given)
       : plan(its_plan),
         settings(with_defaults(given)),
-        freed_pages(pooled_memory(settings.memory)),
+        freed_pages(pooled_memory(std::min(settings.memory, settings.internals.memory_cap))),
         spare(std::min(spare_memory(settings.memory), settings.internals.memory_cap)),
         waiting_output(settings.temp_dir) {
     add_name(nullptr, main_output, binding_role::output, plan.result);

@@ -200,7 +200,7 @@ class stage_run {
       auto const& [store, tasks, pairs] = shuffles_[kind.source];
       auto const* const buckets = &tasks.first_bucket[first - from.first_task];
       auto const parts = store->segments(buckets[0], buckets[1], &sorters_[slot].loading_space(),
-                                         memory_.sorter / 3 * 2);
+                                         batch_sorter::loadable(memory_.sorter));
       return runner.reduce({first, first}, kind, {parts, store->file(), means_, slot});
     }
 

@@ -42,8 +42,10 @@ class batch_sorter {
     return sorted_.finish();
   }
 
-  // Where the caller may put rows from the disk, if that leaves none of the next sort's there.
+  // Where the caller may put all of a task's rows that are on disk, if its sort cost is at most
+  // `loadable(memory)`. That makes the task one batch, and leaves room for a combiner's copy.
   buffer& loading_space() { return loaded_; }
+  static std::size_t loadable(std::size_t memory) { return memory / 3 * 2; }
 
   [[gnu::cold]] void release() { *this = {}; }
 
@@ -52,9 +54,10 @@ class batch_sorter {
   [[gnu::hot, gnu::noinline]] static key_survey list_rows(std::span<segment const> parts,
                                                           spill_file const& file, char* space,
                                                           char const** rows) {
-    key_survey seen(parts[0].load(file, space).data(), 0);
+    char const* const first = parts[0].load(file, space).data();
+    key_survey seen(first, 0);
     each_prefetched(parts, [&](segment const& part) FARO_INLINE_LAMBDA {
-      char const* row = part.load(file, space).data();
+      char const* row = &part == parts.data() ? first : part.load(file, space).data();
       if (!part.data) space += part.size;
       for (auto* const last = rows + part.rows; rows != last; ++rows) {
         seen.add(*rows = row);

@@ -160,7 +160,8 @@ class bucket_writer {
   // The share of a quota that later rows pass through. Less would make a spill's extents too short.
   static std::size_t passage(std::size_t quota) { return quota >= 64 * mib ? quota / 4 : 0; }
 
-  // Also makes sure that the bucket has a spare piece. Null if the layer is full.
+  // Also makes sure that the bucket has a spare piece. Null if the layer is full. `size` may be
+  // zero only if it has none.
   char* try_allocate(std::uint32_t bucket, std::size_t size) {
     tail& list = tails_[bucket];
     auto const wanted =

@@ -12,6 +12,7 @@
 #include <faro/system/in_fours.hpp>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace faro::detail {
@@ -56,7 +57,7 @@ class shuffle_writer final : public pair_output {
 
   std::uint64_t pairs() const { return pairs_; }
 
-  // What was written to a bucket, counted before combining: that does not depend on memory.
+  // About what was written to a bucket, counted before combining: that does not depend on memory.
   std::uint64_t bytes_written(std::size_t bucket) const {
     if (!type_.make_combiner) return buckets_.bytes_in(bucket);
     return uncombined_bytes_[bucket] + uncombined_bytes_[bucket_count_ + bucket];
@@ -71,7 +72,6 @@ class shuffle_writer final : public pair_output {
 
  private:
   static constexpr std::size_t batch_size = 8 * kib;
-  static constexpr std::size_t usual_key_size = 8;
 
   // Finds each row's bucket.
   [[gnu::hot, gnu::noinline]] std::span<std::uint32_t const> route(std::string_view rows) {
@@ -88,30 +88,30 @@ class shuffle_writer final : public pair_output {
   // For rows that leave the combiner.
   void pass_on(std::string_view rows) { buckets_.scatter(rows, route(rows).data()); }
 
-  // A row whose value can be raw counts by its type alone, so that its form has no say.
-  [[gnu::hot, gnu::noinline]] void tally(char const* row, std::span<std::uint32_t const> buckets) {
-    auto* const bytes = uncombined_bytes_.data();
-    if (type_.raw_value_size == 0) {
-      for (auto const bucket : buckets) {
-        bytes[bucket] += row_size(row);
-        row += row_size(row);
-      }
-      return;
-    }
-    auto const usual_size = usual_key_size + (type_.raw_value_size / 2);
-    auto* const others = bytes + bucket_count_;
-    in_fours(buckets.data(), buckets.size(), [=](auto... bucket) FARO_INLINE_LAMBDA {
-      bool is_other = true;
-      ((((is_other = !is_other) ? others : bytes)[bucket] += usual_size), ...);
+  // Adds up the rows that `next_row()` gives. A value that can be raw counts as a byte for each
+  // word, so that its form has no say.
+  template <class NextRow>
+  FARO_INLINE void tally(std::span<std::uint32_t const> buckets, NextRow next_row) {
+    auto const value_size = (type_.raw_value_size + 7) / 8;
+    auto const weigh = [=](char const* row) FARO_INLINE_LAMBDA {
+      return value_size == 0 ? row_size(row) : short_header + row_key(row).size() + value_size;
+    };
+    auto* table = uncombined_bytes_.data();
+    auto* other = table + bucket_count_;
+    in_fours(buckets.data(), buckets.size(), [&](auto... bucket) FARO_INLINE_LAMBDA {
+      std::size_t const sizes[] = {(static_cast<void>(bucket), weigh(next_row()))...};
+      auto const* size = sizes;
+      ((table[bucket] += *size++, std::swap(table, other)), ...);
     });
   }
 
   // These two return the number of rows.
-  std::size_t partition(std::string_view rows) {
+  [[gnu::hot, gnu::noinline]] std::size_t partition(std::string_view rows) {
     auto const buckets = route(rows);
     if (combiner_) {
       combiner_->passed_by(buckets.size());
-      tally(rows.data(), buckets);
+      char const* row = rows.data();
+      tally(buckets, [&]() FARO_INLINE_LAMBDA { return std::exchange(row, row + row_size(row)); });
     }
     buckets_.scatter(rows, buckets.data());
     return buckets.size();
@@ -127,7 +127,8 @@ class shuffle_writer final : public pair_output {
         next += type_.route(some.bytes(), bucket_count_, buckets);
       else
         for (auto const& each : some.entries()) *next++ = bucket_of(each.hash, bucket_count_);
-      tally(some.bytes().data(), {buckets, next});
+      auto const* entry = some.entries().data();
+      tally({buckets, next}, [&]() FARO_INLINE_LAMBDA { return entry++->row; });
       combiner_->absorb(some, form, [this](std::string_view overflow) { pass_on(overflow); });
       total += some.entries().size();
     }
@@ -158,8 +159,8 @@ class shuffle_writer final : public pair_output {
   bucket_writer& buckets_;
   std::size_t bucket_count_;
   std::unique_ptr<combiner> combiner_;
-  std::vector<std::uint64_t>
-      uncombined_bytes_;  // two for each bucket, as a hot key would wait for one
+  // Two tables, used in turn, so that the rows of a hot key do not each wait for the last.
+  std::vector<std::uint64_t> uncombined_bytes_;
   key_sample* sample_;
   pair_observer* observer_;
   buffer staged_;

@@ -18,7 +18,7 @@ inline constexpr std::size_t huge_page = 2 * mib;
 // would avoid both, but it keeps whatever is freed, and so would exceed the job's budget.
 class page_pool {
  public:
-  // Of every block's size. No system has larger pages.
+  // Every block's size is a multiple of this. No system has larger pages.
   static constexpr std::size_t unit = 64 * kib;
 
   // While it lives, the pool may keep `bytes` more.
