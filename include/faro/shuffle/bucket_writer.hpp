@@ -213,7 +213,7 @@ class bucket_writer {
       __builtin_prefetch(start, 1);
       __builtin_prefetch(start + 64, 1);
     }
-    add_piece(bucket, {start, 0}, 0);
+    add_piece(bucket, {start, start}, 0);
     heads_[bucket] = {start, static_cast<std::uint32_t>(list.chunk_end - overrun - start), 0};
     if (!std::exchange(list.is_listed, true)) open_.push_back(bucket);
   }

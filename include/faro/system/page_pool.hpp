@@ -3,6 +3,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <faro/system/compiler.hpp>
@@ -74,7 +75,7 @@ class page_pool {
     for (auto index = count; index-- > 0;) {
       block const other = blocks[index];
       if (other.begin + other.size != begin && other.begin != begin + size) continue;
-      if (other.begin < begin) begin = other.begin;
+      begin = std::min(begin, other.begin);
       size += other.size;
       blocks[index] = blocks[--count];
     }
