@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <faro/system/compiler.hpp>
 #include <faro/system/simd.hpp>
+#include <faro/system/word_math.hpp>
 
 namespace faro::detail {
 

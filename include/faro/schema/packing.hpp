@@ -8,6 +8,7 @@
 #include <faro/schema/column.hpp>
 #include <faro/schema/record.hpp>
 #include <faro/system/padding.hpp>
+#include <faro/system/word_math.hpp>
 #include <variant>
 #include <vector>
 

@@ -4,14 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <faro/system/simd.hpp>
+#include <faro/system/word_math.hpp>
 #include <string_view>
 
 namespace faro::detail {
-
-FARO_INLINE std::uint64_t folded_product(std::uint64_t left, std::uint64_t right) {
-  auto const product = uint128{left} * right;
-  return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
-}
 
 // The constants are the fractions of the square roots of 2, 3 and 5.
 FARO_INLINE std::uint64_t hash_words(std::uint64_t low, std::uint64_t high,

@@ -54,12 +54,10 @@ class hashed_rows {
     }
     count_ = static_cast<std::size_t>(next - entries_);
     for (std::size_t extra = 0; extra < ahead; ++extra) next[extra].hash = 0;
-    bytes_ = {rows.data(), row};
     rows = {row, end};
   }
 
   std::span<hashed_row const> entries() const { return {entries_, count_}; }
-  std::string_view bytes() const { return bytes_; }
 
  private:
   [[gnu::hot, gnu::noinline]] static void hash_long(char const* row, hashed_row& to) {
@@ -69,7 +67,6 @@ class hashed_rows {
 
   hashed_row entries_[most + ahead];
   std::size_t count_;
-  std::string_view bytes_;
 };
 
 }  // namespace faro::detail

@@ -7,6 +7,7 @@
 #include <faro/schema/column.hpp>
 #include <faro/schema/packing.hpp>
 #include <faro/shuffle/text_key.hpp>
+#include <faro/system/word_math.hpp>
 #include <limits>
 #include <type_traits>
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <faro/shuffle/bucket_writer.hpp>
@@ -88,47 +89,60 @@ class shuffle_writer final : public pair_output {
   // For rows that leave the combiner.
   void pass_on(std::string_view rows) { buckets_.scatter(rows, route(rows).data()); }
 
-  // Adds up the rows that `next_row()` gives. A value that can be raw counts as a byte for each
-  // word, so that its form has no say.
-  template <class NextRow>
-  FARO_INLINE void tally(std::span<std::uint32_t const> buckets, NextRow next_row) {
+  struct placed_row {
+    std::uint32_t bucket;
+    char const* row;
+  };
+
+  // Adds up the rows that `place` finds for the items. A value that can be raw counts as a byte for
+  // each word, so that its form has no say.
+  template <class Item, class Place>
+  FARO_INLINE void tally(std::span<Item const> items, Place place) {
     auto const value_size = (type_.raw_value_size + 7) / 8;
-    auto const weigh = [=](char const* row) FARO_INLINE_LAMBDA {
-      return value_size == 0 ? row_size(row) : short_header + row_key(row).size() + value_size;
+    auto const weigh = [=](placed_row placed) FARO_INLINE_LAMBDA {
+      return std::pair(placed.bucket, value_size == 0
+                                          ? row_size(placed.row)
+                                          : short_header + row_key(placed.row).size() + value_size);
     };
     auto* table = uncombined_bytes_.data();
     auto* other = table + bucket_count_;
-    in_fours(buckets.data(), buckets.size(), [&](auto... bucket) FARO_INLINE_LAMBDA {
-      std::size_t const sizes[] = {(static_cast<void>(bucket), weigh(next_row()))...};
-      auto const* size = sizes;
-      ((table[bucket] += *size++, std::swap(table, other)), ...);
+    in_fours(items.data(), items.size(), [&](auto const&... item) FARO_INLINE_LAMBDA {
+      std::array const weighed{weigh(place(item))...};
+#pragma GCC unroll 4
+      for (auto const& [bucket, size] : weighed) {
+        table[bucket] += size;
+        std::swap(table, other);
+      }
+    });
+  }
+
+  [[gnu::hot, gnu::noinline]] void tally_routed(char const* row,
+                                                std::span<std::uint32_t const> buckets) {
+    tally(buckets, [&](std::uint32_t bucket) FARO_INLINE_LAMBDA {
+      return placed_row{bucket, std::exchange(row, row + row_size(row))};
     });
   }
 
   // These two return the number of rows.
-  [[gnu::hot, gnu::noinline]] std::size_t partition(std::string_view rows) {
+  std::size_t partition(std::string_view rows) {
     auto const buckets = route(rows);
     if (combiner_) {
       combiner_->passed_by(buckets.size());
-      char const* row = rows.data();
-      tally(buckets, [&]() FARO_INLINE_LAMBDA { return std::exchange(row, row + row_size(row)); });
+      tally_routed(rows.data(), buckets);
     }
     buckets_.scatter(rows, buckets.data());
     return buckets.size();
   }
 
   [[gnu::hot, gnu::noinline]] std::size_t combine(std::string_view rows) {
+    if (type_.route) tally_routed(rows.data(), route(rows));
     std::size_t total = 0;
     while (!rows.empty()) {
       hashed_rows const some(rows, combiner_->slots());
-      std::uint32_t buckets[hashed_rows::most];
-      auto* next = buckets;
-      if (type_.route)
-        next += type_.route(some.bytes(), bucket_count_, buckets);
-      else
-        for (auto const& each : some.entries()) *next++ = bucket_of(each.hash, bucket_count_);
-      auto const* entry = some.entries().data();
-      tally({buckets, next}, [&]() FARO_INLINE_LAMBDA { return entry++->row; });
+      if (!type_.route)
+        tally(some.entries(), [count = bucket_count_](hashed_row const& entry) FARO_INLINE_LAMBDA {
+          return placed_row{bucket_of(entry.hash, count), entry.row};
+        });
       combiner_->absorb(some, form, [this](std::string_view overflow) { pass_on(overflow); });
       total += some.entries().size();
     }

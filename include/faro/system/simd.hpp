@@ -25,20 +25,6 @@ FARO_INLINE void store(void* to, T value) {
   std::memcpy(to, &value, sizeof value);
 }
 
-// The place of the highest one in `word`, which is not zero.
-FARO_INLINE unsigned highest_bit(std::uint64_t word) {
-#if defined(__x86_64__) && !defined(__LZCNT__)
-  // AMD is slow at BSR, and LZCNT would need a compiler flag. These bytes mean either of the two,
-  // depending on the processor, and what they make of the number 1 cancels the difference.
-  auto const scan = [](std::uint64_t bits) FARO_INLINE_LAMBDA {
-    __asm__("lzcnt %0, %0" : "+r"(bits) : : "cc");
-    return static_cast<unsigned>(bits);
-  };
-  if (__builtin_constant_p(word) == 0) return scan(word) ^ scan(1);
-#endif
-  return 63 ^ static_cast<unsigned>(__builtin_clzll(word));
-}
-
 // The compiler supplies the operators. A comparison gives all ones in each byte where it holds.
 using bytes16 = unsigned char __attribute__((vector_size(16)));
 using words2 = std::uint64_t __attribute__((vector_size(16)));
