@@ -88,6 +88,14 @@ class Bench:
             timings.append(self._run_faro(work, settings))
             self._remove_outputs(work, settings)
 
+    def faro_in_turn(self, *sides: tuple[Work, Settings]) -> list[FaroRun]:
+        """Time the sides of a ratio afresh, with their runs alternating."""
+        for side in sides:
+            self._faro_runs.pop(repr(side), None)
+        for side in sides * max(self.runs_of(work) for work, _ in sides):
+            self.faro_ahead(*side)
+        return [self.faro(*side) for side in sides]
+
     def runs_of(self, work: Work) -> int:
         """How often each engine is timed."""
         is_short = self.repeat > 1 and work.rows < _SHORT_ROWS

@@ -48,9 +48,7 @@ class Scaling(WorkCase):
 
     def measure(self, bench: Bench) -> Result:
         both = [Settings(threads, to_folder=self.to_folder, report=True) for threads in (1, 2)]
-        for settings in both * bench.repeat:
-            bench.faro_ahead(self.work, settings)
-        one, two = (bench.faro(self.work, settings) for settings in both)
+        one, two = bench.faro_in_turn(*((self.work, settings) for settings in both))
         speedup = one.usage.seconds / two.usage.seconds
         reported = two.reported["serial_seconds"] / one.usage.seconds
         implied = min(max(2 / speedup - 1, 0), 1)  # Amdahl's law, solved for the share
@@ -76,9 +74,8 @@ class Clang(WorkCase):
         return [self.work, replace(self.work, program=program)]
 
     def measure(self, bench: Bench) -> Result:
-        for work in list(self.works) * bench.repeat:
-            bench.faro_ahead(work)
-        gcc, clang = (bench.faro(work).usage.seconds for work in self.works)
+        runs = bench.faro_in_turn(*((work, Settings()) for work in self.works))
+        gcc, clang = (run.usage.seconds for run in runs)
         cells = {
             "g++": seconds(gcc),
             "Clang 19": seconds(clang),

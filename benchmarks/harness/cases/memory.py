@@ -23,8 +23,10 @@ class Budget(WorkCase):
     threads: int = THREADS
 
     def measure(self, bench: Bench) -> Result:
-        free = bench.faro(self.work, Settings(memory_mib=_AMPLE_MIB))
-        held = bench.faro(self.work, Settings(self.threads, BUDGET_MIB))
+        free, held = bench.faro_in_turn(
+            (self.work, Settings(memory_mib=_AMPLE_MIB)),
+            (self.work, Settings(self.threads, BUDGET_MIB)),
+        )
         if held.digest.spelling != free.digest.spelling:
             raise BenchmarkError("the output's bytes depend on the budget or the threads")
         slowdown = held.usage.seconds / free.usage.seconds
@@ -52,8 +54,8 @@ class Growth(WorkCase):
         return [self.work, self.larger]
 
     def measure(self, bench: Bench) -> Result:
-        small = bench.faro(self.work, Settings(memory_mib=BUDGET_MIB)).usage
-        large = bench.faro(self.larger, Settings(memory_mib=BUDGET_MIB)).usage
+        runs = bench.faro_in_turn(*((work, Settings(memory_mib=BUDGET_MIB)) for work in self.works))
+        small, large = (run.usage for run in runs)
         growth = (large.seconds / self.larger.rows) / (small.seconds / self.work.rows)
         peak_growth = large.peak_bytes / small.peak_bytes
         cells = {
