@@ -32,13 +32,13 @@ class batch_sorter {
       if (!part.data) on_disk += part.size;
     }
 
-    auto** const rows = rows_.reserve_array<char const*>(count);
+    std::span const rows(rows_.reserve_array<char const*>(count), count);
     sorted_.start(type);
     // The sort works where its result is going, which keeps a task within the cache.
-    char* const space = sorted_.reserve(std::max(bytes, row_sorter::space_for(count)));
-    if (count != 0)
-      sorter_.sort({rows, count}, list_rows(parts, file, loaded_.reserve(on_disk), rows), space);
-    sorted_.add_all({rows, count}, bytes);
+    auto const all =
+        row_sorter::lay_out(rows, sorted_.reserve(std::max(bytes, row_sorter::space_for(count))));
+    if (count != 0) sorter_.sort(all, list_rows(parts, file, loaded_.reserve(on_disk), all));
+    sorted_.add_all(rows, bytes);
     return sorted_.finish();
   }
 
@@ -53,15 +53,18 @@ class batch_sorter {
   // There is at least one row.
   [[gnu::hot, gnu::noinline]] static key_survey list_rows(std::span<segment const> parts,
                                                           spill_file const& file, char* space,
-                                                          char const** rows) {
+                                                          row_sorter::stretch const to) {
     char const* const first = parts[0].load(file, space).data();
     key_survey seen(first, 0);
+    std::size_t index = 0;
     each_prefetched(parts, [&](segment const& part) FARO_INLINE_LAMBDA {
       char const* row = &part == parts.data() ? first : part.load(file, space).data();
       if (!part.data) space += part.size;
-      for (auto* const last = rows + part.rows; rows != last; ++rows) {
-        seen.add(*rows = row);
-        row += row_size(row);
+      for (auto const last = index + part.rows; index != last; ++index) {
+        auto const size = row_size(row);
+        to.keep(index, seen.add(row));
+        to.rows[index] = row;
+        row += size;
       }
     });
     return seen;

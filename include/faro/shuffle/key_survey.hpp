@@ -15,20 +15,24 @@ class key_survey {
  public:
   static constexpr std::size_t window = 16;
 
-  // Ones for the bytes of the window at `offset` that belong to `key`. The key ends at most a
-  // window before it.
-  FARO_INLINE static char const* own_bytes(std::string_view key, std::size_t offset) {
-    return leading_ones(
-        std::min<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(key.size() - offset), window));
+  // The bytes of `key` from `offset` on, filled up with zeros. The key ends at most a window
+  // before.
+  FARO_INLINE static bytes16 window_of(std::string_view key, std::size_t offset) {
+    auto const own =
+        std::min<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(key.size() - offset), window);
+    return load<bytes16>(key.data() + offset) & load<bytes16>(leading_ones(own));
   }
 
   FARO_INLINE key_survey(char const* any_row, std::size_t offset)
-      : offset_(offset), model_(bytes_of(row_key(any_row))) {}
+      : offset_(offset), model_(window_of(row_key(any_row), offset)) {}
 
-  FARO_INLINE void add(char const* row) {
+  // Returns the row's window.
+  FARO_INLINE bytes16 add(char const* row) {
     auto const key = row_key(row);
-    varying_ |= bytes_of(key) ^ model_;
+    auto const bytes = window_of(key, offset_);
+    varying_ |= bytes ^ model_;
     longest_ = std::max(longest_, key.size());
+    return bytes;
   }
 
   std::size_t offset() const { return offset_; }
@@ -41,10 +45,6 @@ class key_survey {
   }
 
  private:
-  FARO_INLINE bytes16 bytes_of(std::string_view key) const {
-    return load<bytes16>(key.data() + offset_) & load<bytes16>(own_bytes(key, offset_));
-  }
-
   std::size_t offset_;
   bytes16 model_;
   bytes16 varying_{};

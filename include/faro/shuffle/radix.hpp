@@ -48,21 +48,27 @@ FARO_KERNEL std::uint64_t* sort_words(std::uint64_t* words, std::uint64_t* spare
   unsigned const digit_bits = (bits + passes - 1) / passes;
   std::size_t const digits = std::size_t{1} << digit_bits;
 
+  auto const digit = [=](std::uint64_t word, unsigned shift)
+                         FARO_INLINE_LAMBDA { return (word >> shift) & (digits - 1); };
+
+  std::uint32_t counts[2048];
   std::uint32_t places[2048];
-  for (unsigned shift = index_bits; shift < index_bits + bits; shift += digit_bits) {
-    auto const place_of = [&](std::uint64_t word) FARO_INLINE_LAMBDA -> std::uint32_t& {
-      return places[(word >> shift) & (digits - 1)];
-    };
-    std::fill_n(places, digits, 0);
-    in_fours(words, count, [&](auto... word) FARO_INLINE_LAMBDA { (++place_of(word), ...); });
+  std::fill_n(counts, digits, 0);
+  in_fours(words, count,
+           [&](auto... word) FARO_INLINE_LAMBDA { (++counts[digit(word, index_bits)], ...); });
+  for (unsigned shift = index_bits, left = passes; left-- > 0; shift += digit_bits) {
     std::uint32_t total = 0;
-    for (std::size_t digit = 0; digit < digits; ++digit)
-      total += std::exchange(places[digit], total);
-    in_fours(words, count, [&](auto... word) FARO_INLINE_LAMBDA {
-      std::uint32_t const targets[] = {place_of(word)++...};
-      auto const* target = targets;
-      ((spare[*target++] = word), ...);
-    });
+    for (std::size_t each = 0; each < digits; ++each)
+      places[each] = std::exchange(total, total + std::exchange(counts[each], 0));
+    auto const deal = [&](bool counts_next) FARO_INLINE_LAMBDA {
+      in_fours(words, count, [&](auto... word) FARO_INLINE_LAMBDA {
+        std::uint32_t const targets[] = {places[digit(word, shift)]++...};
+        auto const* target = targets;
+        ((spare[*target++] = word), ...);
+        if (counts_next) (++counts[digit(word, shift + digit_bits)], ...);
+      });
+    };
+    left != 0 ? deal(true) : deal(false);
     std::swap(words, spare);
   }
   return words;

@@ -20,37 +20,51 @@ namespace faro::detail {
 // further in.
 class row_sorter {
  public:
-  void sort(std::span<char const*> rows) {
-    buffer space;
-    if (rows.size() >= 2) sort(rows, look(rows, 0), space.reserve(space_for(rows.size())));
-  }
-
-  static std::size_t space_for(std::size_t rows) { return 2 * rows * sizeof(std::uint64_t); }
-
-  // `start` has seen the first window of all the keys.
-  void sort(std::span<char const*> rows, key_survey const& start, char* space) {
-    auto* const words = reinterpret_cast<std::uint64_t*>(space);
-    refine({rows, words, words + rows.size()}, start);
-  }
-
- private:
-  static constexpr std::size_t window = key_survey::window;
-
+  // Rows, and two words to work in for each.
   struct stretch {
     std::span<char const*> rows;
     std::uint64_t* words;
     std::uint64_t* spare;
+
+    // A round starts with each row's window in its two words, so it need not go back to the rows.
+    FARO_INLINE void keep(std::size_t index, bytes16 window) const {
+      words[index] = reinterpret_cast<words2>(window)[0];
+      spare[index] = reinterpret_cast<words2>(window)[1];
+    }
   };
+
+  static std::size_t space_for(std::size_t rows) { return 2 * rows * sizeof(std::uint64_t); }
+
+  static stretch lay_out(std::span<char const*> rows, char* space) {
+    auto* const words = reinterpret_cast<std::uint64_t*>(space);
+    return {rows, words, words + rows.size()};
+  }
+
+  void sort(std::span<char const*> rows) {
+    if (rows.size() < 2) return;
+    buffer const space(space_for(rows.size()));
+    auto const all = lay_out(rows, space.data());
+    refine(all, look(all, 0, true));
+  }
+
+  // `start` has seen the first window of all the keys, and `all` has kept them.
+  void sort(stretch const& all, key_survey const& start) { refine(all, start); }
+
+ private:
+  static constexpr std::size_t window = key_survey::window;
 
   struct packing {
     unsigned bits;
     std::size_t next_depth;  // rows with equal words agree before this byte
   };
 
-  [[gnu::hot, gnu::noinline]] static key_survey look(std::span<char const* const> rows,
-                                                     std::size_t offset) {
-    key_survey seen(rows[0], offset);
-    for (char const* const row : rows) seen.add(row);
+  [[gnu::hot, gnu::noinline]] static key_survey look(stretch const part, std::size_t offset,
+                                                     bool keeps) {
+    key_survey seen(part.rows[0], offset);
+    for (std::size_t index = 0; index < part.rows.size(); ++index) {
+      auto const bytes = seen.add(part.rows[index]);
+      if (keeps) part.keep(index, bytes);
+    }
     return seen;
   }
 
@@ -73,7 +87,7 @@ class row_sorter {
     packing result{.bits = 0, .next_depth = depth + window};
     unsigned wanted = ones_in(masks[0][0]) + ones_in(masks[0][1]);
     if (seen.longest_key() > depth + window && wanted < 64 - index_bits) {
-      masks[1] = look(part.rows, depth + window).varying();
+      masks[1] = look(part, depth + window, false).varying();
       wanted += ones_in(masks[1][0]) + ones_in(masks[1][1]);
       result.next_depth += window;
     }
@@ -99,22 +113,24 @@ class row_sorter {
     return result;
   }
 
-  // Puts the bits that `masks` select above the `shift` lowest of each row's word.
+  // Puts the bits that `masks` select above the `shift` lowest of each row's word. The first
+  // window of a round is the one that was kept.
   [[gnu::hot, gnu::noinline]] static void pack_window(stretch const part, std::size_t offset,
                                                       std::array<std::uint64_t, 2> const masks,
                                                       unsigned shift, bool is_first) {
     auto const low_place = std::uint64_t{1} << shift;
     auto const high_place = low_place << ones_in(masks[1]);
     with_extractors(masks, [=](auto const& high, auto const& low) FARO_INLINE_LAMBDA {
-      for (std::size_t index = 0; index < part.rows.size(); ++index) {
-        auto const key = row_key(part.rows[index]);
-        char const* const own = key_survey::own_bytes(key, offset);
-        auto const word = [&](std::size_t at) FARO_INLINE_LAMBDA {
-          return __builtin_bswap64(load<std::uint64_t>(key.data() + offset + at) &
-                                   load<std::uint64_t>(own + at));
-        };
-        part.words[index] = (high(word(0)) * high_place) | (low(word(8)) * low_place) |
-                            (is_first ? index : part.words[index]);
+      auto const squeeze = [&](std::uint64_t first, std::uint64_t second) FARO_INLINE_LAMBDA {
+        return (high(__builtin_bswap64(first)) * high_place) |
+               (low(__builtin_bswap64(second)) * low_place);
+      };
+      for (std::size_t index = 0; is_first && index < part.rows.size(); ++index)
+        part.words[index] = squeeze(part.words[index], part.spare[index]) | index;
+      for (std::size_t index = 0; !is_first && index < part.rows.size(); ++index) {
+        auto const bytes = key_survey::window_of(row_key(part.rows[index]), offset);
+        part.words[index] |=
+            squeeze(reinterpret_cast<words2>(bytes)[0], reinterpret_cast<words2>(bytes)[1]);
       }
     });
   }
@@ -124,7 +140,7 @@ class row_sorter {
   [[gnu::hot, gnu::noinline]] void refine(stretch const part, key_survey seen) {
     while ((seen.varying()[0] | seen.varying()[1]) == 0) {
       if (seen.longest_key() <= seen.offset() + window) return;
-      seen = look(part.rows, seen.offset() + window);
+      seen = look(part, seen.offset() + window, true);
     }
 
     auto const count = part.rows.size();
@@ -143,8 +159,8 @@ class row_sorter {
       while (last < count && (sorted[first] ^ sorted[last]) >> index_bits == 0) ++last;
       auto const tied = part.rows.subspan(first, last - first);
       if (row_key(tied[0]).size() <= depth) continue;
-      if (tied.size() > 2)
-        refine({tied, part.words + first, part.spare + first}, look(tied, depth));
+      if (stretch const inner{tied, part.words + first, part.spare + first}; tied.size() > 2)
+        refine(inner, look(inner, depth, true));
       else if (row_key(tied[1]).substr(depth) < row_key(tied[0]).substr(depth))
         std::swap(tied[0], tied[1]);
     }
