@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <faro/shuffle/segment.hpp>
 #include <faro/system/buffer.hpp>
 #include <faro/system/scratch.hpp>
@@ -64,22 +65,29 @@ class extent_writer {
     out_.append(bytes_of(joined));
     for (piece const* each = first; each; each = each->next) {
       out_.append({each->data, each->size});
-      if (out_.size() >= std::min(256 * kib, largest_segment_)) flush();
+      if (out_.size() >= step_) write(out_.size() - ((file_.size() + out_.size()) % step_));
     }
     return link;
   }
 
   // It must follow the last `add`.
-  [[gnu::noinline]] void flush() {
-    crew::checkpoint();
-    if (out_.size() != 0) file_.append(out_.view());
-    out_.clear();
+  void flush() {
+    if (out_.size() != 0) write(out_.size());
   }
 
  private:
+  [[gnu::noinline]] void write(std::size_t size) {
+    crew::checkpoint();
+    file_.append(out_.view().substr(0, size));
+    std::memmove(out_.data(), out_.data() + size, out_.size() - size);
+    out_.end_at(out_.end() - size);
+  }
+
   spill_file& file_;
   std::unique_lock<std::mutex> turn_;
   std::size_t largest_segment_;
+  // Writes end at multiples of this, which lets the page cache keep them in large pages.
+  std::size_t step_ = std::min(64 * kib, largest_segment_);
   byte_string out_;
 };
 

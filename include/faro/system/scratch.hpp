@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <faro/system/file.hpp>
@@ -71,6 +72,7 @@ class spill_file {
   [[gnu::noinline]] std::uint64_t claim(std::uint64_t size) {
     std::scoped_lock const lock(mutex_);
     if (!file_) file_ = file::temporary(folder_);
+    if (size_ + size > reserved_) reserve(size_ + size);
     return size_.fetch_add(size);
   }
 
@@ -96,11 +98,23 @@ class spill_file {
   }
 
  private:
+  static constexpr std::uint64_t most_ahead = 8 << 20;
+
+  // Disk space that is taken in one piece costs far less than what a write takes block by block.
+  // Where this fails, the write does that, and reports a full disk.
+  void reserve(std::uint64_t end) {
+    end += std::min(end / 4, most_ahead);
+    ::fallocate(file_.descriptor(), FALLOC_FL_KEEP_SIZE, static_cast<off_t>(reserved_),
+                static_cast<off_t>(end - reserved_));
+    reserved_ = end;
+  }
+
   std::string folder_;
   std::mutex mutex_;
   std::mutex turn_;
   file file_;
   std::atomic<std::uint64_t> size_{0};
+  std::uint64_t reserved_ = 0;
 };
 
 }  // namespace faro::detail
