@@ -242,6 +242,28 @@ TEST_CASE("text is quoted exactly where it must be, at every length and place") 
   }
 }
 
+TEST_CASE("quotes are doubled and made single again, however many there are") {
+  std::mt19937_64 random(5);
+  for (std::size_t size = 0; size < 1200; ++size) {
+    std::string text;
+    std::string doubled;
+    while (text.size() < size / 2) {
+      text += random() % (1 + (size % 7)) == 0 ? '"' : static_cast<char>('a' + (random() % 26));
+      doubled.append(text.back() == '"' ? 2 : 1, text.back());
+    }
+    auto const source = text + std::string(faro::detail::padding, '"');
+    faro::detail::scoped_value const padded(faro::detail::current_region,
+                                            {source.data(), text.size()});
+    std::string field(doubled.size() + faro::detail::padding, '"');
+    std::string back(text.size() + faro::detail::padding, '"');
+    char* const end = faro::detail::double_quotes(
+        {size % 2 == 0 ? source.data() : text.data(), text.size()}, field.data());
+    REQUIRE(std::string(field.data(), end) == doubled);
+    REQUIRE(std::string(back.data(),
+                        faro::detail::undouble_quotes({field.data(), end}, back.data())) == text);
+  }
+}
+
 TEST_CASE("NULL, the empty string and their look-alikes stay apart") {
   temp_folder const folder;
   auto const path = folder.path("out.csv");

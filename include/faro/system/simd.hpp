@@ -51,6 +51,12 @@ FARO_INLINE unsigned top_bits(Vector bytes) {
 #endif
 }
 
+// A bit for each of the 32 bytes at `from` that is `byte`.
+FARO_INLINE unsigned places_of(char byte, char const* from) {
+  return top_bits(load<bytes16>(from) == broadcast(byte)) |
+         (top_bits(load<bytes16>(from + 16) == broadcast(byte)) << 16);
+}
+
 // Points to `count` bytes of ones, and then to zeros. `count` is from -16, which gives none, to 16.
 FARO_INLINE char const* leading_ones(std::ptrdiff_t count) {
   alignas(64) static constexpr std::uint64_t ramp[6] = {~0ULL, ~0ULL, 0, 0, 0, 0};

@@ -8,6 +8,7 @@
 #include <faro/system/compiler.hpp>
 #include <faro/system/padding.hpp>
 #include <faro/system/simd.hpp>
+#include <faro/table/quote_pairs.hpp>
 #include <string_view>
 
 namespace faro::detail {
@@ -16,29 +17,22 @@ inline constexpr std::string_view null_marker = "\\N";
 
 constexpr std::size_t field_bound(std::string_view text) { return (2 * text.size()) + 2; }
 
-inline bool needs_quotes(std::string_view text, char delimiter) {
-  if (text.empty() || text[0] == ' ' || text[0] == '\t' || text == null_marker) return true;
-  bool found = false;
-  for (char const byte : text)
-    found |= byte == delimiter || byte == '"' || byte == '\r' || byte == '\n';
-  return found;
-}
-
 // These three write to a padded buffer with room for `field_bound`, and return the field's end.
 
 [[gnu::noinline]] inline char* put_quoted(char* to, std::string_view text) {
   *to++ = '"';
-  for (auto quote = text.find('"'); quote != std::string_view::npos; quote = text.find('"')) {
-    to += text.copy(to, quote + 1);
-    *to++ = '"';
-    text.remove_prefix(quote + 1);
-  }
-  to += text.copy(to, text.size());
+  to = double_quotes(text, to);
   *to++ = '"';
   return to;
 }
 
-// A bit for each byte that may call for quotes. `needs_quotes` has the last word.
+// A bit for each byte that calls for quotes.
+FARO_INLINE unsigned special_bytes(bytes16 bytes, bytes16 delimiters) {
+  return top_bits((bytes == delimiters) | (bytes == broadcast('"')) | (bytes == broadcast('\r')) |
+                  (bytes == broadcast('\n')));
+}
+
+// Those, and other control characters, with one comparison less.
 FARO_INLINE unsigned suspect_bytes(bytes16 bytes, bytes16 delimiters) {
   return top_bits((bytes == delimiters) | (bytes == broadcast('"')) | (bytes <= broadcast('\r')));
 }
@@ -50,20 +44,20 @@ FARO_KERNEL char* put_any_field(char* to, std::string_view text, char delimiter)
   char const* const from = text.data();
   std::size_t const size = text.size();
   bytes16 const delimiters = broadcast(delimiter);
-  unsigned suspects = 0;
+  unsigned special = 0;
   auto const copy_ends = [&]<class Word>(Word first) {
     auto const last = load<Word>(from + size - sizeof(Word));
     store(to, first);
     store(to + size - sizeof(Word), last);
     constexpr unsigned filled = ((1U << sizeof(Word)) - 1) * 0x101;
-    suspects = suspect_bytes(reinterpret_cast<bytes16>(words2{first, last}), delimiters) & filled;
+    special = special_bytes(reinterpret_cast<bytes16>(words2{first, last}), delimiters) & filled;
   };
   if (size >= 16) {
     for (std::size_t done = 0; done < size; done += 16) {
       auto const offset = std::min(done, size - 16);
       auto const bytes = load<bytes16>(from + offset);
       store(to + offset, bytes);
-      suspects |= suspect_bytes(bytes, delimiters);
+      special |= special_bytes(bytes, delimiters);
     }
   } else if (size >= 8) {
     copy_ends(load<std::uint64_t>(from));
@@ -74,7 +68,7 @@ FARO_KERNEL char* put_any_field(char* to, std::string_view text, char delimiter)
   } else if (size == 1) {
     copy_ends(load<std::uint8_t>(from));
   }
-  if ((size == 0 || suspects != 0 || suspect_start(*from)) && needs_quotes(text, delimiter))
+  if (size == 0 || special != 0 || *from == ' ' || *from == '\t' || text == null_marker)
     return put_quoted(to, text);
   return to + size;
 }

@@ -123,13 +123,4 @@ inline std::string_view without_lead(std::string_view field, std::size_t positio
   return quote != field.size() - 1;
 }
 
-// Copies what stood between a field's quotes with each pair of quotes as one. Returns the end.
-inline char* undouble_quotes(std::string_view content, char* to) {
-  for (std::size_t index = 0; index < content.size(); ++index) {
-    *to++ = content[index];
-    if (content[index] == '"') ++index;
-  }
-  return to;
-}
-
 }  // namespace faro::detail

@@ -6,6 +6,7 @@
 #include <faro/system/error.hpp>
 #include <faro/table/csv_scan.hpp>
 #include <faro/table/header_match.hpp>
+#include <faro/table/quote_pairs.hpp>
 #include <optional>
 #include <span>
 #include <string>
@@ -45,16 +46,17 @@ FARO_COLD std::optional<text_row> read_row(std::string_view head, std::size_t be
                .end = begin + scanned.start_of(last + 1),
                .is_blank = is_blank(scanned.span(0, last), dialect.delimiter),
                .has_spaces = last != 0};
+  buffer undoubled;
   for (std::size_t index = 0; index <= last && last < most_columns && !row.is_blank; ++index) {
     auto const field = scanned.span(index, index);
     if (index != 0 && !field.starts_with(' ') && !(index == last && index > 1 && field.empty()))
       row.has_spaces = false;
-    std::string cell(without_lead(field, index, dialect));
+    auto cell = without_lead(field, index, dialect);
     if (cell.starts_with('"') && !goes_on_after_quote(cell)) {
-      char const* const end = undouble_quotes({cell.data() + 1, cell.size() - 2}, cell.data());
-      cell.resize(static_cast<std::size_t>(end - cell.data()));
+      char* const text = undoubled.reserve(cell.size());
+      cell = {text, undouble_quotes(cell.substr(1, cell.size() - 2), text)};
     }
-    row.cells.push_back(std::move(cell));
+    row.cells.emplace_back(cell);
   }
   return row;
 }

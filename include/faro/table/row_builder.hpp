@@ -11,6 +11,7 @@
 #include <faro/system/utf8.hpp>
 #include <faro/system/utf8_blocks.hpp>
 #include <faro/table/cut_fields.hpp>
+#include <faro/table/quote_pairs.hpp>
 #include <faro/table/record_batch.hpp>
 #include <faro/table/row_runs.hpp>
 #include <string>
