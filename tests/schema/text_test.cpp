@@ -1,17 +1,20 @@
 // The text of every column type: its spellings, its refusals and its round trip.
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 #include <chrono>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <faro/schema/describe.hpp>
 #include <faro/schema/format.hpp>
 #include <faro/schema/show.hpp>
 #include <limits>
 #include <random>
 #include <string>
+#include <vector>
 
 namespace {
 
@@ -82,9 +85,12 @@ TEST_CASE("integers have several spellings") {
   CHECK(outcome<int>("1e+05") == "100000");
   CHECK(outcome<unsigned>("-0") == "0");
   CHECK(outcome<int>("5,0", comma) == "5");
+  CHECK(outcome<int>("-50.0") == "-50");
+  CHECK(outcome<int>("5.0", comma).starts_with("is ambiguous"));
+  CHECK(outcome<colour>("128.0") == "is out of range for int8");
   CHECK(outcome<colour>("-3") == "-3");
-  for (auto const* bad :
-       {"12x", "-", "+", "--5", "+-5", "5.5", "1 2", "0x10", ".", "1e", "NaN", "1:"})
+  for (auto const* bad : {"12x", "-", "+", "--5", "+-5", "5.5", "1 2", "0x10", ".", "1e", "NaN",
+                          "1:", "5.5.0", "5.10"})
     CHECK(outcome<int>(bad) == "is not an integer");
   CHECK(outcome<std::int64_t>("1.23457E+11").find("rounded") != std::string::npos);
   CHECK(outcome<int>("1,234").find("give --decimal-comma") != std::string::npos);
@@ -110,8 +116,29 @@ TEST_CASE("booleans") {
     CHECK(outcome<bool>(yes) == "true");
   for (auto const* no : {"false", "FALSE", "No", "n", "F", "0"})
     CHECK(outcome<bool>(no) == "false");
-  for (auto const* bad : {"2", "tru", "truee", "10", "on"})
+  for (auto const* bad : {"2", "tru", "truee", "10", "on", "true    x"})
     CHECK(outcome<bool>(bad).starts_with("is not a boolean"));
+}
+
+TEST_CASE("a byte that is changed or added leaves a boolean only if it spells one") {
+  std::vector<std::string> const words{"false", "true", "0", "1", "no", "yes", "f", "t", "n", "y"};
+  auto const check = [&](std::string const& text) {
+    std::string lower(faro::detail::trim_blanks(text));
+    for (char& letter : lower) letter = faro::detail::lower_case(letter);
+    auto const found = std::find(words.begin(), words.end(), lower);
+    bool value = false;
+    bool const fits = read(text, value);
+    if (fits != (found != words.end()) || (fits && value != ((found - words.begin()) % 2 == 1)))
+      FAIL("misread: ", text);
+  };
+  for (auto const& word : words) {
+    for (std::size_t place = 0; place <= word.size(); ++place) {
+      for (int byte = 0; byte < 256; ++byte) {
+        check(std::string(word).replace(place, 1, 1, static_cast<char>(byte)));
+        check(std::string(word).insert(place, 1, static_cast<char>(byte)));
+      }
+    }
+  }
 }
 
 TEST_CASE("floats") {
@@ -168,6 +195,38 @@ TEST_CASE("decimals lose no digit") {
   CHECK(outcome<widest>("1") == "is out of range for decimal(38,38)");
 }
 
+TEST_CASE("a long decimal reads as it does behind a blank, which takes the slower way") {
+  std::mt19937_64 random(3);
+  for (int round = 0; round < 20'000; ++round) {
+    std::string text(1 + (random() % 42), '0');
+    for (char& digit : text)
+      digit = static_cast<char>('0' + (random() % 3 == 0 ? 0 : random() % 10));
+    for (char const other : {'.', '.', 'x'})
+      if (random() % (other == 'x' ? 8 : 2) == 0) text[random() % text.size()] = other;
+    if (round % 3 == 0) text.insert(0, "-");
+    CAPTURE(text);
+    REQUIRE(outcome<faro::decimal<38, 18>>(text) == outcome<faro::decimal<38, 18>>(" " + text));
+    REQUIRE(outcome<faro::decimal<25, 0>>(text) == outcome<faro::decimal<25, 0>>(" " + text));
+    REQUIRE(outcome<money>(text) == outcome<money>(" " + text));
+  }
+}
+
+TEST_CASE("a decimal is written with all its places, at every scale and length") {
+  for (std::size_t scale = 0; scale <= 38; ++scale) {
+    faro::detail::int128 units = 0;
+    std::string digits;
+    while (digits.size() < 38) {
+      auto const digit = static_cast<int>((9 + (7 * digits.size())) % 10);
+      units = (units * 10) - digit;
+      digits += static_cast<char>('0' + digit);
+      auto expected = std::string(scale + 1 - std::min(scale + 1, digits.size()), '0') + digits;
+      if (scale != 0) expected.insert(expected.size() - scale, ".");
+      char text[128];
+      REQUIRE(std::string(text, faro::detail::write_decimal(text, units, scale)) == "-" + expected);
+    }
+  }
+}
+
 TEST_CASE("dates") {
   for (auto const* day : {"2020-03-04", "2020/03/04", "2020-3-4", "2020.3.4", "20200304",
                           " 2020-03-04 ", "2020-03-04 00:00:00", "2020-03-04T00:00Z"})
@@ -219,6 +278,38 @@ TEST_CASE("a date format settles the order") {
   CHECK(written(*faro::parse<timestamp>("2020-04-03 01:02:03.5"), day_first) ==
         "03/04/2020 01:02:03.5");
   CHECK(written(*faro::parse<date>("1920-04-03"), {.date_format = "%d/%m/%y"}) == "1920-04-03");
+}
+
+TEST_CASE("a format of plain numbers reads what strptime does") {
+  using faro::detail::written_time;
+  std::mt19937_64 random(4);
+  int accepted = 0;
+  for (std::string_view const format : {"%d/%m/%Y", "%m%d%y", "%Y%m%d%H%M%S", "%d.%m.%Y %H:%M",
+                                        "%m/%d/%y %H:%M:%S.%f", "%H:%M %d %m %Y", "%d/%m"}) {
+    for (int round = 0; round < 3000; ++round) {
+      auto const micros =
+          static_cast<std::int64_t>(random() % 4'000'000'000'000'000) - 1'000'000'000'000'000;
+      auto text = written(timestamp(timestamp::duration(micros)), {.date_format = format});
+      text.resize(text.size() - (random() % text.size() / 2));
+      for (auto changes = random() % 3; changes != 0; --changes)
+        text.replace(random() % text.size(), 1, random() % 2, "01369 /:."[random() % 9]);
+      written_time quick;
+      written_time slow;
+      if (!read_numeric_format(text, format, quick)) continue;
+      ++accepted;
+      CAPTURE(text);
+      REQUIRE(read_formatted(text, format, slow) == faro::detail::misfit::none);
+      REQUIRE(std::memcmp(&quick, &slow, sizeof quick) == 0);
+    }
+  }
+  CHECK(accepted > 1000);
+}
+
+TEST_CASE("a date format can write the day of the week and of the year") {
+  text_style const style{.date_format = "%a %j %d/%m/%Y"};
+  CHECK(written(*faro::parse<date>("2020-12-31"), style) == "Thu 366 31/12/2020");
+  CHECK(written(*faro::parse<timestamp>("1969-12-27 23:59:58"), style) ==
+        "Sat 361 27/12/1969 23:59:58");
 }
 
 TEST_CASE("the calendar agrees with <chrono>") {

@@ -1,17 +1,53 @@
-// Reads the usual spelling of numbers and times from padded buffers, with next to no branches. A
+// Reads the usual spelling of each type from padded buffers, with next to no branches. A
 // refusal here only means that the text has to take the slower way.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <faro/schema/calendar.hpp>
 #include <faro/schema/digits.hpp>
+#include <faro/schema/powers_of_ten.hpp>
+#include <faro/system/ascii.hpp>
 #include <faro/system/simd.hpp>
 #include <limits>
 #include <string_view>
 #include <type_traits>
 
 namespace faro::detail {
+
+// Reads any spelling of a boolean that has no blanks around it.
+FARO_INLINE bool read_boolean(std::string_view text, bool& value) {
+  struct spelling {
+    std::uint64_t letters;
+    std::uint64_t case_bits;
+    std::uint8_t size;
+    bool meaning;
+  };
+  static constexpr auto slot_of = [](std::string_view word) {
+    return (2 * (static_cast<unsigned>(word[0]) & 31)) + (word.size() > 1 ? 1 : 0);
+  };
+  static constexpr auto spellings = [] {
+    std::array<spelling, 64> table{};
+    bool meaning = true;
+    for (std::string_view const word :
+         {"false", "true", "0", "1", "no", "yes", "f", "t", "n", "y"}) {
+      auto& entry = table[slot_of(word)];
+      for (char const letter : word) {
+        entry.letters = (entry.letters >> 8) | (static_cast<std::uint64_t>(letter) << 56);
+        entry.case_bits = (entry.case_bits >> 8) | (is_digit(letter) ? 0 : 0x20ULL << 56);
+      }
+      entry.size = static_cast<std::uint8_t>(word.size());
+      entry.meaning = meaning = !meaning;
+    }
+    return table;
+  }();
+  if (text.size() - 1 >= 8) return false;
+  auto const& entry = spellings[slot_of(text)];
+  auto const letters = load<std::uint64_t>(text.data()) << (64 - (8 * text.size()));
+  value = entry.meaning;
+  return text.size() == entry.size && (letters | entry.case_bits) == entry.letters;
+}
 
 template <class Integer>
 FARO_INLINE bool read_clean_integer(std::string_view text, Integer& value) {
@@ -57,6 +93,25 @@ FARO_INLINE clean_number read_clean_number(std::string_view text, char point) {
   auto const tail = places == 0 ? 0 : load_digit_word(from + whole + 1, places);
   auto const digits = (head.value * small_powers_of_ten[places]) + digit_word_value(tail);
   return signed_number({digits, head.valid && is_digit_word(tail)}, places, negative);
+}
+
+// Reads a count of 10^-scale that has too many digits for `read_clean_number`.
+FARO_KERNEL bool read_long_decimal(std::string_view text, char point, std::size_t scale,
+                                   int128& units) {
+  bool const negative = *text.data() == '-';
+  char const* const from = text.data() + negative;
+  std::size_t const size = text.size() - negative;
+  if (size - 1 > most_digits) return false;
+  auto const whole =
+      static_cast<std::size_t>(__builtin_ctzll(places_of(point, from) | (1ULL << size)));
+  std::size_t const places = size - whole - (whole < size ? 1 : 0);
+  if (places > scale || whole + scale > most_digits) return false;
+  auto const head = read_digits(from, whole);
+  auto const tail = places == 0 ? digit_run{0, true} : read_digits(from + whole + 1, places);
+  if (!head.valid || !tail.valid) return false;
+  units = (head.value * powers_of_ten[scale]) + (tail.value * powers_of_ten[scale - places]);
+  if (negative) units = -units;
+  return true;
 }
 
 // Reads YYYY-MM-DD.

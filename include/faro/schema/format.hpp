@@ -120,19 +120,30 @@ FARO_INLINE char* format_value(char* to, T const& value) {
 }
 
 // Appends a time as --date-format describes it, unless that would not read back as `count`.
-FARO_COLD bool append_formatted(std::string& to, std::int64_t count, std::int64_t unit,
-                                text_style const& style) {
+FARO_KERNEL bool append_formatted(std::string& to, std::int64_t count, std::int64_t unit,
+                                  text_style const& style) {
   auto const [days, ticks] = divide_down(count, micros_per_day / unit);
   if (days < first_common_day || days > last_common_day) return false;
-  std::time_t const seconds = (days * 86'400) + (ticks / micros_per_second);
+  auto const day = static_cast<std::int32_t>(days);
+  auto const second = static_cast<int>(ticks / micros_per_second);
+  auto const date = to_civil(day);
+  // gmtime_r would take a lock that all threads share.
   std::tm parts{};
-  ::gmtime_r(&seconds, &parts);
-  std::string const format(without_fraction(style.date_format));
+  parts.tm_year = static_cast<int>(date.year) - 1900;
+  parts.tm_mon = static_cast<int>(date.month) - 1;
+  parts.tm_mday = static_cast<int>(date.day);
+  parts.tm_yday = day - to_days({date.year, 1, 1});
+  parts.tm_wday = static_cast<int>(divide_down(days + 4, 7).remainder);
+  parts.tm_hour = second / 3600;
+  parts.tm_min = second / 60 % 60;
+  parts.tm_sec = second % 60;
+  auto const shape = shape_of(style.date_format);
+  std::string const format(shape.before_fraction);
   char text[4 * padding];
   auto size = std::strftime(text, 2 * padding, format.c_str(), &parts);
   if (unit == 1) {
     char plain[2 * padding];
-    char const* const rest = plain + (find_clock(format) == std::string_view::npos ? 10 : 19);
+    char const* const rest = plain + (shape.has_clock() ? 19 : 10);
     char const* const end = write_timestamp(plain, count);
     size += std::string_view(rest, end).copy(text + size, padding);
   }

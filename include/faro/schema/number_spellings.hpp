@@ -1,5 +1,4 @@
-// Every accepted spelling of a number or a boolean. These need no padding, and can say what is
-// wrong.
+// Every accepted spelling of a number. These need no padding, and can say what is wrong.
 #pragma once
 
 #include <charconv>
@@ -12,20 +11,6 @@
 #include <string_view>
 
 namespace faro::detail {
-
-FARO_COLD misfit read_boolean(std::string_view text, bool& value) {
-  static constexpr char const* words[] = {"false", "true", "0", "1", "no",
-                                          "yes",   "f",    "t", "n", "y"};
-  bool meaning = false;
-  for (char const* word : words) {
-    if (scanner in(text); in.take_word(word) && in.at_end()) {
-      value = meaning;
-      return misfit::none;
-    }
-    meaning = !meaning;
-  }
-  return misfit::malformed;
-}
 
 // Why `text`, which is not a number in this style, is not.
 FARO_COLD misfit diagnose_number(std::string_view text, text_style const& style) {

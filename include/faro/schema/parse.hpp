@@ -26,43 +26,6 @@ template <class T>
 concept scalar_column = std::is_same_v<T, bool> || integer_column<T> || float_column<T> ||
                         enum_column<T> || time_column<T> || is_decimal<T>;
 
-template <class T>
-FARO_INLINE bool parse_clean(std::string_view text, T& value, text_style const& style) {
-  char const point = style.decimal_comma ? ',' : '.';
-  if constexpr (std::is_same_v<T, bool>) {
-    if (text.size() - 1 >= 5) return false;
-    auto const word = load<std::uint64_t>(text.data());
-    if (text.size() == 1) {
-      value = (word & 1) != 0;
-      return (word & 0xfe) == '0';
-    }
-    auto const lower = (word | 0x2020202020) << (64 - (8 * text.size()));
-    value = lower == load<std::uint64_t>("\0\0\0\0true");
-    return value || lower == load<std::uint64_t>("\0\0\0false");
-  } else if constexpr (integer_column<T>) {
-    return read_clean_integer(text, value);
-  } else if constexpr (number_column_type<T>) {
-    auto const number = read_clean_number(text, point);
-    if (number.valid && from_digits(number.digits, number.places, value)) [[likely]]
-      return true;
-    if constexpr (float_column<T>) {
-      char const* const end = text.data() + text.size();
-      auto const result = std::from_chars(text.data(), end, value);
-      return !style.decimal_comma && result.ptr == end && result.ec == std::errc{};
-    } else {
-      return false;
-    }
-  } else {
-    std::int64_t count = 0;
-    bool const valid =
-        style.date_format.empty() &&
-        (std::is_same_v<T, date> ? text.size() == 10 && read_clean_date(text.data(), count)
-                                 : read_clean_timestamp(text, count));
-    value = T(typename T::duration(count));
-    return valid;
-  }
-}
-
 // Makes a value from a boolean, an integer, a count since 1970 or a decimal's units, if it fits.
 template <class T>
 FARO_INLINE bool from_number(int128 number, T& value) {
@@ -83,9 +46,45 @@ FARO_INLINE bool from_number(int128 number, T& value) {
 }
 
 template <class T>
+FARO_INLINE bool parse_clean(std::string_view text, T& value, text_style const& style) {
+  char const point = style.decimal_comma ? ',' : '.';
+  if constexpr (std::is_same_v<T, bool>) {
+    return read_boolean(text, value);
+  } else if constexpr (integer_column<T>) {
+    if (read_clean_integer(text, value)) [[likely]]
+      return true;
+    // This is how pandas writes the integers of a column that has a NULL.
+    return text.size() > 2 && text.back() == '0' && text.end()[-2] == point &&
+           read_clean_integer(text.substr(0, text.size() - 2), value);
+  } else if constexpr (number_column_type<T>) {
+    auto const number = read_clean_number(text, point);
+    if (number.valid && from_digits(number.digits, number.places, value)) [[likely]]
+      return true;
+    if constexpr (float_column<T>) {
+      char const* const end = text.data() + text.size();
+      auto const result = std::from_chars(text.data(), end, value);
+      return !style.decimal_comma && result.ptr == end && result.ec == std::errc{};
+    } else {
+      int128 units = 0;
+      return read_long_decimal(text, point, T::scale, units) && from_number(units, value);
+    }
+  } else {
+    std::int64_t count = 0;
+    bool const valid =
+        style.date_format.empty() &&
+        (std::is_same_v<T, date> ? text.size() == 10 && read_clean_date(text.data(), count)
+                                 : read_clean_timestamp(text, count));
+    value = T(typename T::duration(count));
+    return valid;
+  }
+}
+
+template <class T>
 FARO_COLD bool parse_lenient(std::string_view text, T& value, text_style const& style) {
   if constexpr (std::is_same_v<T, bool>) {
-    return read_boolean(text, value) == misfit::none;
+    text = trim_blanks(text);
+    char padded[8] = {};
+    return read_boolean({padded, text.copy(padded, sizeof padded)}, value);
   } else if constexpr (float_column<T>) {
     return read_real(text, style, value) == misfit::none;
   } else if constexpr (time_column<T>) {

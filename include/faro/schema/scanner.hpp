@@ -28,7 +28,7 @@ class scanner {
   std::string_view rest() const { return rest_; }
   void skip(std::size_t count) { rest_.remove_prefix(count); }
 
-  [[gnu::noinline]] bool take(char letter) {
+  bool take(char letter) {
     if (at_end() || rest_.front() != letter) return false;
     skip(1);
     return true;
@@ -38,7 +38,7 @@ class scanner {
   bool take_sign() { return !take('+') && take('-'); }
 
   // `word` is in lower case, and matches either.
-  [[gnu::noinline]] bool take_word(char const* word) {
+  bool take_word(char const* word) {
     std::size_t size = 0;
     for (; word[size] != '\0'; ++size) {
       if (size == rest_.size() || lower_case(rest_[size]) != word[size]) return false;
@@ -55,7 +55,7 @@ class scanner {
   }
 
   // `most` is at most 18.
-  [[gnu::noinline]] bool take_number(std::size_t least, std::size_t most, std::int64_t& number) {
+  FARO_INLINE bool take_number(std::size_t least, std::size_t most, std::int64_t& number) {
     std::int64_t value = 0;
     std::size_t size = 0;
     for (; size < most && size < rest_.size() && is_digit(rest_[size]); ++size)

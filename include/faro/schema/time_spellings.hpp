@@ -2,6 +2,7 @@
 // wrong.
 #pragma once
 
+#include <algorithm>
 #include <climits>
 #include <cstdint>
 #include <ctime>
@@ -26,7 +27,7 @@ struct written_time {
 };
 
 // Reads all that may follow the seconds: a fraction and a zone.
-FARO_COLD misfit read_time_suffix(scanner& in, written_time& time) {
+FARO_KERNEL misfit read_time_suffix(scanner& in, written_time& time) {
   if (in.take('.') || in.take(',')) {
     auto const digits = in.take_digits();
     if (digits.empty()) return misfit::malformed;
@@ -51,7 +52,7 @@ FARO_COLD misfit read_time_suffix(scanner& in, written_time& time) {
 }
 
 // Reads all that may follow a date.
-FARO_COLD misfit read_clock(scanner& in, written_time& time) {
+FARO_KERNEL misfit read_clock(scanner& in, written_time& time) {
   if (in.at_end()) return misfit::none;
   if (!(in.take(' ') || in.take_word("t")) || !in.take_number(1, 2, time.hour))
     return misfit::malformed;
@@ -65,7 +66,7 @@ FARO_COLD misfit read_clock(scanner& in, written_time& time) {
   return read_time_suffix(in, time);
 }
 
-FARO_COLD misfit read_year_first(std::string_view text, written_time& time) {
+FARO_KERNEL misfit read_year_first(std::string_view text, written_time& time) {
   scanner in(text);
   bool const negative = in.take_sign();
   if (!in.take_number(4, 18, time.year)) {
@@ -86,36 +87,91 @@ FARO_COLD misfit read_year_first(std::string_view text, written_time& time) {
   return read_clock(in, time);
 }
 
-// Where the time of day starts in a --date-format, or npos.
-FARO_COLD std::size_t find_clock(std::string_view format) {
+// What faro needs to know of a --date-format.
+struct format_shape {
+  // strptime has no directive for fractions. What follows the seconds is read without one.
+  std::string_view before_fraction;
+  std::size_t clock = std::string_view::npos;  // where the time of day starts
+  bool names_zone = false;
+
+  bool has_clock() const { return clock != std::string_view::npos; }
+};
+
+FARO_KERNEL format_shape shape_of(std::string_view format) {
+  format_shape shape{format};
   for (std::size_t index = 0; index + 1 < format.size(); ++index) {
     if (format[index] != '%') continue;
-    if (std::string_view("HIklrRTXcs").find(format[++index]) != std::string_view::npos)
-      return index - 1;
+    char const letter = format[++index];
+    if (letter == 'f' && index >= 2)
+      shape.before_fraction = shape.before_fraction.substr(0, index - 2);
+    shape.names_zone |= letter == 'Z';
+    for (char const directive : std::string_view("HIklrRTXcs"))
+      if (letter == directive) shape.clock = std::min(shape.clock, index - 1);
   }
-  return std::string_view::npos;
+  return shape;
 }
 
-// strptime has no directive for fractions. What follows the seconds is read without one.
-FARO_COLD std::string_view without_fraction(std::string_view format) {
-  auto const fraction = format.find("%f");
-  return fraction == std::string_view::npos ? format : format.substr(0, fraction - 1);
+// Does what strptime would for a format of plain numbers, in a fifth of the time. It says nothing
+// of what it refuses.
+FARO_KERNEL bool read_numeric_format(std::string_view text, std::string_view format,
+                                     written_time& time) {
+  scanner in(text);
+  auto const take = [&in](std::int64_t& part, int least, int most) FARO_INLINE_LAMBDA {
+    return in.take_number(1, 2, part) && part >= least && part <= most;
+  };
+  bool has_clock = false;
+  for (; !format.empty(); format.remove_prefix(1)) {
+    if (format[0] != '%' || format.size() == 1) {
+      if (format.substr(1).starts_with("%f")) break;
+      if (!in.take(format[0])) return false;
+      continue;
+    }
+    format.remove_prefix(1);
+    switch (format[0]) {
+      case 'Y':
+        if (!in.take_number(4, 4, time.year)) return false;
+        break;
+      case 'y':
+        if (!take(time.year, 0, 99)) return false;
+        time.year += time.year < 69 ? 2000 : 1900;
+        break;
+      case 'm':
+        if (!take(time.month, 1, 12)) return false;
+        break;
+      case 'd':
+        if (!take(time.day, 1, 31)) return false;
+        break;
+      case 'H':
+        has_clock = true;
+        if (!take(time.hour, 0, 23)) return false;
+        break;
+      case 'M':
+      case 'S':
+        if (!take(format[0] == 'M' ? time.minute : time.second, 0, 59)) return false;
+        break;
+      default:
+        return false;
+    }
+  }
+  if (time.year < 1000) return false;
+  return in.at_end() ||
+         (has_clock ? read_time_suffix(in, time) : read_clock(in, time)) == misfit::none;
 }
 
 FARO_COLD misfit read_formatted(std::string_view text, std::string_view format,
                                 written_time& time) {
+  auto const shape = shape_of(format);
   // strptime passes over the name of a zone without applying it.
-  if (format.find("%Z") != std::string_view::npos) return misfit::malformed;
+  if (shape.names_zone) return misfit::malformed;
   scanner in(text);
   std::string const subject(in.rest());
   std::tm parts{};
   parts.tm_year = INT_MIN;
   parts.tm_mday = 1;
   char const* const end =
-      ::strptime(subject.c_str(), std::string(without_fraction(format)).c_str(), &parts);
-  auto const clock = find_clock(format);
-  if (!end && clock != std::string_view::npos && clock > 1)
-    return read_formatted(text, format.substr(0, clock - 1), time);
+      ::strptime(subject.c_str(), std::string(shape.before_fraction).c_str(), &parts);
+  if (!end && shape.has_clock() && shape.clock > 1)
+    return read_formatted(text, format.substr(0, shape.clock - 1), time);
   // %Y would take the 20 of 03/04/20 for the year 20.
   if (!end || parts.tm_year < 1000 - 1900) return misfit::malformed;
   time = {parts.tm_year + 1900,
@@ -127,15 +183,17 @@ FARO_COLD misfit read_formatted(std::string_view text, std::string_view format,
           0,
           parts.tm_gmtoff};
   in.skip(static_cast<std::size_t>(end - subject.c_str()));
-  return clock == std::string_view::npos ? read_clock(in, time) : read_time_suffix(in, time);
+  return shape.has_clock() ? read_time_suffix(in, time) : read_clock(in, time);
 }
 
-// Reads a time as a count of `unit` microseconds since 1970, in UTC.
-FARO_COLD misfit read_time(std::string_view text, text_style const& style, std::int64_t unit,
-                           std::int64_t& count) {
+// Reads a time as a count of `unit` microseconds since 1970, in UTC. That is one, or a day.
+FARO_KERNEL misfit read_time(std::string_view text, text_style const& style, std::int64_t unit,
+                             std::int64_t& count) {
   written_time time;
   auto verdict = misfit::malformed;
-  if (!style.date_format.empty()) verdict = read_formatted(text, style.date_format, time);
+  if (auto const format = style.date_format; !format.empty())
+    verdict =
+        read_numeric_format(text, format, time) ? misfit::none : read_formatted(text, format, time);
   if (verdict == misfit::malformed) verdict = read_year_first(text, time = {});
   if (verdict != misfit::none) return verdict;
 
@@ -146,9 +204,11 @@ FARO_COLD misfit read_time(std::string_view text, text_style const& style, std::
     return misfit::impossible;
   auto const seconds = (((time.hour * 60) + time.minute) * 60) + time.second - time.zone;
   auto const micros = (seconds * micros_per_second) + time.micros;
-  if (micros % unit != 0) return misfit::too_fine;
   int128 const days = (int128{era} * days_per_era) + to_days(date);
-  int128 const total = (days * (micros_per_day / unit)) + (micros / unit);
+  // Spelling out the divisor spares each value a division.
+  if (unit != 1 && micros % micros_per_day != 0) return misfit::too_fine;
+  int128 const total =
+      unit == 1 ? (days * micros_per_day) + micros : days + (micros / micros_per_day);
   count = static_cast<std::int64_t>(total);
   return count == total ? misfit::none : misfit::out_of_range;
 }
