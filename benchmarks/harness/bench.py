@@ -174,7 +174,7 @@ class Bench:
     def _run_faro(self, work: Work, settings: Settings) -> _Timing:
         self._remove_outputs(work, settings)
         report = self.scratch / "report.json"
-        command = self.builder.command(work.program)
+        command = [*self.builder.command(work.program), *work.flags]
         for name, table in work.inputs.items():
             command += [f"--{name}", str(self.tables.warm_path(table))]
         for name, path in self._outputs(work, settings).items():

@@ -23,11 +23,13 @@ VERSIONS = f"DuckDB {duckdb.__version__}, Polars {pl.__version__}"
 # Polars is faster on floats than on decimals, and the digests allow for the rounding.
 _POLARS_TYPES: dict[str, type[pl.DataType]] = {
     "VARCHAR": pl.String,
+    "BOOLEAN": pl.Boolean,
     "TINYINT": pl.Int8,
     "INTEGER": pl.Int32,
     "BIGINT": pl.Int64,
     "DOUBLE": pl.Float64,
     "DECIMAL(15,2)": pl.Float64,
+    "DECIMAL(38,18)": pl.Float64,
     "DATE": pl.Date,
     "TIMESTAMP": pl.Datetime,
 }

@@ -80,21 +80,26 @@ def example_jobs(rows: int) -> dict[str, Work]:
     return {name: Work(Program(name), query, inputs) for name, (query, inputs) in jobs.items()}
 
 
-def _shape(job: str, query: Query, kind: str, rows: int) -> Work:
-    return Work(Program("shapes", job), query, {"facts": Table(kind, rows)})
+def _shape(job: str, query: Query, kind: str, rows: int, *flags: str) -> Work:
+    return Work(Program("shapes", job), query, {"facts": Table(kind, rows)}, flags=flags)
 
 
 def _shapes(rows: int) -> list[Case]:
     text_keyed = """uuid_keys url_keys chinese_keys distinct_keys ten_keys hot_key all_quoted crlf
                     mostly_null"""
+    day_first = ("--date-format", shapes.DAY_FIRST)
     works = [
         _shape("int64_totals", shapes.TOTALS, "int64_keys", rows),
         _shape("double_totals", shapes.DOUBLE_TOTALS, "double_keys", rows),
+        _shape("boolean_totals", shapes.TOTALS, "boolean_keys", rows),
+        _shape("date_totals", shapes.DAY_FIRST_TOTALS, "day_first_keys", rows, *day_first),
+        _shape("decimal_totals", shapes.DOUBLE_TOTALS, "decimal_keys", rows),
         *(_shape("text_totals", shapes.TOTALS, kind, rows) for kind in text_keyed.split()),
         _shape("text_totals", shapes.TOTALS, "wide", rows // 2),
         _shape("sort", shapes.SORT, "presorted_keys", rows),
         _shape("sort", shapes.SORT, "reversed_keys", rows),
         _shape("sort_texts", shapes.SORT, "long_values", rows // 20),
+        _shape("sort_texts", shapes.SORT, "json_values", rows // 2),
     ]
     return [Race(work.inputs["facts"].kind, work, 2) for work in works]
 

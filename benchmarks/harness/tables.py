@@ -26,7 +26,7 @@ def _keyed(key: str) -> Schema:
 
 _ORDERS = {"order_id": "BIGINT", "customer_id": "VARCHAR", "order_date": "DATE", "amount": _MONEY}
 _TEXT_KEYED = """uuid_keys url_keys chinese_keys distinct_keys ten_keys hot_key presorted_keys
-                 reversed_keys crlf all_quoted mostly_null"""
+                 reversed_keys crlf all_quoted mostly_null day_first_keys"""
 _WIDE = " ".join({0: "id", 17: "key", 38: "amount"}.get(at, f"c{at}") for at in range(40))
 
 # Columns that no query reads are left as text, which costs the peers nothing to skip.
@@ -39,9 +39,12 @@ SCHEMAS: dict[str, Schema] = {
     "clicks": _schema("user_id time url", time="TIMESTAMP"),
     "int64_keys": _keyed("BIGINT"),
     "double_keys": _keyed("DOUBLE"),
+    "boolean_keys": _keyed("BOOLEAN"),
+    "decimal_keys": _keyed("DECIMAL(38,18)"),
     **{kind: _keyed("VARCHAR") for kind in _TEXT_KEYED.split()},
     "wide": _schema(_WIDE, id="BIGINT", amount="BIGINT"),
     "long_values": _schema("id key text", id="BIGINT"),
+    "json_values": _schema("id key text", id="BIGINT"),
     "tpch_lineitem": _schema(
         """l_orderkey l_partkey l_suppkey l_linenumber l_quantity l_extendedprice l_discount l_tax
            l_returnflag l_linestatus l_shipdate l_commitdate l_receiptdate l_shipinstruct

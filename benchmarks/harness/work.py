@@ -35,6 +35,7 @@ class Work:
     query: Query
     inputs: Mapping[str, Table]  # by the name of faro's flag and of the SQL table
     outputs: tuple[str, ...] = ("output",)  # whose rows together answer the query
+    flags: tuple[str, ...] = ()  # that tell faro how the inputs are spelled
 
     @property
     def rows(self) -> int:

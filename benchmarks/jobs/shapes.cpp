@@ -70,6 +70,9 @@ int main(int argc, char** argv) {
   return bench::choose(argc, argv,
                        {{"int64_totals", job_main<totals<std::int64_t>>},
                         {"double_totals", job_main<totals<double>>},
+                        {"boolean_totals", job_main<totals<bool>>},
+                        {"date_totals", job_main<totals<faro::date>>},
+                        {"decimal_totals", job_main<totals<faro::decimal<38, 18>>>},
                         {"text_totals", job_main<totals<Text>>},
                         {"sort", job_main<sort<Fact<Text>, &Fact<Text>::amount>>},
                         {"sort_texts", job_main<sort<Note, &Note::text>>}});

@@ -35,6 +35,24 @@ inline void double_keys(printer& out, random& dice, std::uint64_t rows) {
               [&](auto) { out << random(some_key(dice, rows)).unit() * 360 - 180; });
 }
 
+inline void boolean_keys(printer& out, random& dice, std::uint64_t rows) {
+  print_keyed(out, dice, rows, [&](auto) { out << (dice.percent(50) ? "true" : "false"); });
+}
+
+inline void day_first_keys(printer& out, random& dice, std::uint64_t rows) {
+  print_keyed(out, dice, rows, [&](auto) {
+    auto const date = day{15'000 + dice.below(5'000)}.calendar();
+    out << padded{unsigned{date.day()}, 2} << '/' << padded{unsigned{date.month()}, 2} << '/'
+        << std::int64_t{int{date.year()}};
+  });
+}
+
+// As Spark writes its default DECIMAL(38,18).
+inline void decimal_keys(printer& out, random& dice, std::uint64_t rows) {
+  print_keyed(out, dice, rows,
+              [&](auto) { out << cents{some_key(dice, rows) >> 40} << padded{0, 16}; });
+}
+
 inline void uuid_keys(printer& out, random& dice, std::uint64_t rows) {
   print_keyed(out, dice, rows, [&](auto) {
     auto const high = some_key(dice, rows);
@@ -143,6 +161,19 @@ inline void long_values(printer& out, random& dice, std::uint64_t rows) {
       out << (word == 0 ? ',' : ' ') << padded{dice.next() >> 32, 8, 16};
     }
     out << '\n';
+  }
+}
+
+inline void json_values(printer& out, random& dice, std::uint64_t rows) {
+  out << "id,key,text\n";
+  for (std::uint64_t row = 0; row < rows; ++row) {
+    out << row << ',';
+    print_code(out, some_key(dice, rows));
+    out << R"(,"{""user"": "")" << (dice.next() >> dice.below(60)) << R"("", ""tags"": [)";
+    for (auto left = dice.below(4); left > 0; --left) {
+      out << R"("")" << padded{dice.below(100'000), 0, 36} << R"("", )";
+    }
+    out << "0]}\"\n";
   }
 }
 

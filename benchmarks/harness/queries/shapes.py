@@ -17,6 +17,19 @@ TOTALS = Query(
 )
 DOUBLE_TOTALS = replace(TOTALS, column_kinds="n")
 
+DAY_FIRST = "%d/%m/%Y"
+
+
+def _day_first_totals(tables: Frames) -> pl.LazyFrame:
+    return _totals({"facts": tables["facts"].with_columns(pl.col("key").str.to_date(DAY_FIRST))})
+
+
+DAY_FIRST_TOTALS = Query(
+    f"""SELECT strptime(key, '{DAY_FIRST}')::DATE, count(*), sum(amount)::BIGINT, max(id)
+        FROM facts GROUP BY 1""",
+    _day_first_totals,
+)
+
 
 def _sort(tables: Frames) -> pl.LazyFrame:
     return tables["facts"].sort("key", "id")
