@@ -44,8 +44,9 @@ class text_reader final : public split_reader {
     while (limit != 0) {
       if (next_row_ < run_.count) {
         first_row_ = next_row_;
-        std::size_t const count =
-            builder_.build(run_, first_row_, std::min(limit, run_.count - first_row_));
+        std::size_t const wanted = std::min({limit, reach_, run_.count - first_row_});
+        std::size_t const count = builder_.build(run_, first_row_, wanted);
+        reach_ = count == wanted ? std::min(2 * reach_, row_runs::batch_bytes) : least_reach;
         next_row_ += count;
         if (count != 0)
           return {split_.batch().rows(), count, {run_.scanned.text, runs_.scanned().size()}};
@@ -71,6 +72,8 @@ class text_reader final : public split_reader {
   }
 
  private:
+  static constexpr std::size_t least_reach = 16;
+
   // Surveys the split on the likely guess while earlier splits are being surveyed too.
   [[gnu::cold]] text_tally take_turn(split_place place) {
     if (place.parts == 1) return {};
@@ -170,6 +173,8 @@ class text_reader final : public split_reader {
   row_run run_;
   std::size_t first_row_ = 0;  // of the last batch, in the run
   std::size_t next_row_ = 0;
+  // The rows after a bad one are converted in vain, so few are tried while bad ones are near.
+  std::size_t reach_ = row_runs::batch_bytes;
 
   std::uint64_t counted_ = 0;  // the offset up to which the listener knows of the stored bytes
   std::uint64_t stored_end_ = 0;
