@@ -305,7 +305,15 @@ TEST_CASE("a format of plain numbers reads what strptime does") {
   CHECK(accepted > 1000);
 }
 
-TEST_CASE("a date format can write the day of the week and of the year") {
+TEST_CASE("a format of plain numbers refuses what strptime is not given, or refuses") {
+  CHECK(outcome<timestamp>("04/15/04 19:17:53.1GMT", {.date_format = "%m/%d/%y %H:%M:%S.%f%Z"})
+            .starts_with("does not match"));
+  CHECK(outcome<date>("07/2048%", {.date_format = "%m/%Y%"}).starts_with("does not match"));
+}
+
+TEST_CASE("a date format can write the zone, and the day of the week and of the year") {
+  CHECK(written(*faro::parse<timestamp>("2020-01-02 03:04:05"), {.date_format = "%FT%T %Z"}) ==
+        "2020-01-02T03:04:05 GMT");
   text_style const style{.date_format = "%a %j %d/%m/%Y"};
   CHECK(written(*faro::parse<date>("2020-12-31"), style) == "Thu 366 31/12/2020");
   CHECK(written(*faro::parse<timestamp>("1969-12-27 23:59:58"), style) ==

@@ -137,6 +137,7 @@ FARO_KERNEL bool append_formatted(std::string& to, std::int64_t count, std::int6
   parts.tm_hour = second / 3600;
   parts.tm_min = second / 60 % 60;
   parts.tm_sec = second % 60;
+  parts.tm_zone = "GMT";
   auto const shape = shape_of(style.date_format);
   std::string const format(shape.before_fraction);
   char text[4 * padding];

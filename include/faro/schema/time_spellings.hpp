@@ -111,18 +111,20 @@ FARO_KERNEL format_shape shape_of(std::string_view format) {
   return shape;
 }
 
-// Does what strptime would for a format of plain numbers, in a fifth of the time. It says nothing
-// of what it refuses.
+// Does what strptime would for a format of plain numbers, in far less time. It says nothing
+// of what it refuses. `format` is not empty.
 FARO_KERNEL bool read_numeric_format(std::string_view text, std::string_view format,
                                      written_time& time) {
   scanner in(text);
   auto const take = [&in](std::int64_t& part, int least, int most) FARO_INLINE_LAMBDA {
     return in.take_number(1, 2, part) && part >= least && part <= most;
   };
+  // strptime gives these a meaning of their own at the end.
+  if (format.back() == '%' || format.back() <= ' ') return false;
   bool has_clock = false;
   for (; !format.empty(); format.remove_prefix(1)) {
-    if (format[0] != '%' || format.size() == 1) {
-      if (format.substr(1).starts_with("%f")) break;
+    if (format[0] != '%') {
+      if (format.substr(1) == "%f") break;
       if (!in.take(format[0])) return false;
       continue;
     }
