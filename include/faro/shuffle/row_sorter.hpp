@@ -27,9 +27,9 @@ class row_sorter {
     std::uint64_t* spare;
 
     // A round starts with each row's window in its two words, so it need not go back to the rows.
-    FARO_INLINE void keep(std::size_t index, bytes16 window) const {
-      words[index] = reinterpret_cast<words2>(window)[0];
-      spare[index] = reinterpret_cast<words2>(window)[1];
+    FARO_INLINE void keep(std::size_t index, bytes16 bytes) const {
+      words[index] = reinterpret_cast<words2>(bytes)[0];
+      spare[index] = reinterpret_cast<words2>(bytes)[1];
     }
   };
 
