@@ -265,6 +265,7 @@ TEST_CASE("a date format settles the order") {
   CHECK(outcome<date>("2020-03-04", day_first) == "2020-03-04");
   CHECK(outcome<date>("2020-03-04", {.date_format = "%Y-%d-%m"}) == "2020-04-03");
   CHECK(outcome<date>("03/04/2020", {.date_format = "%d/%m/%Y %H:%M"}) == "2020-04-03");
+  CHECK(outcome<date>("2020年3月4日", {.date_format = "%Y年%m月%d日"}) == "2020-03-04");
   CHECK(outcome<date>("30/02/2020", day_first) == "is not a date that exists");
   for (auto const* bad : {"03/04/20", "12/31/2020", "03/04/20201"})
     CHECK(outcome<date>(bad, day_first) == "does not match --date-format '%d/%m/%Y'");

@@ -120,7 +120,7 @@ FARO_KERNEL bool read_numeric_format(std::string_view text, std::string_view for
     return in.take_number(1, 2, part) && part >= least && part <= most;
   };
   // strptime gives these a meaning of their own at the end.
-  if (format.back() == '%' || format.back() <= ' ') return false;
+  if (format.back() == '%' || format.back() == ' ' || format.back() == '\t') return false;
   bool has_clock = false;
   for (; !format.empty(); format.remove_prefix(1)) {
     if (format[0] != '%') {
