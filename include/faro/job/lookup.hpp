@@ -75,17 +75,19 @@ class lookup_table {
     __builtin_prefetch(items.data() + items.size());
   }
 
+  // Any number will do for a NULL.
+  FARO_INLINE static std::uint64_t hash_of(auto const&... value) {
+    if ((detail::is_null(value) || ...)) return 0;
+    return detail::hash_bytes(
+        detail::encoded_key(std::false_type{}, detail::non_null(value)...).bytes());
+  }
+
   template <class... Keys>
   [[gnu::noinline]] void fetch(std::size_t count, std::size_t row_size, Keys const&... key) const {
     std::array<std::uint64_t, stride> hashes{};
-    auto const hash_of = [](auto const&... value) -> std::uint64_t {
-      if ((!value || ...)) return 0;
-      return detail::hash_bytes(detail::encoded_key(std::false_type{}, *value...).bytes());
-    };
-    for (std::size_t step = 0; step < count; ++step) {
+    for (std::size_t step = 0; step < count; ++step)
       hashes[step] = hash_of(key.read(static_cast<char const*>(key.origin) + (step * row_size))...);
-      index_.prefetch(hashes[step]);
-    }
+    index_.prefetch({hashes.data(), count});
     std::array<row const*, stride> likely{};
     for (std::size_t step = 0; step < count; ++step) {
       likely[step] = &rows_[index_.guess(hashes[step])];
@@ -112,11 +114,13 @@ namespace faro::detail {
 template <auto... Columns>
 class typed_lookup_store final : public lookup_store {
   using row = record_with<Columns...>;
+  static constexpr std::size_t stride = lookup_table<Columns...>::stride;
 
  public:
   void map(void const* rows, std::size_t count, std::size_t& index) override {
     for (index = 0; index < count; ++index) {
       auto const& next = static_cast<row const*>(rows)[index];
+      if (index % stride == 0) prefetch(&next, std::min(stride, count - index));
       if (!(is_null(next.*Columns) || ...) &&
           !table_.index_.add(encoded_key(std::false_type{}, non_null(next.*Columns)...).bytes(),
                              table_.size()))
@@ -130,6 +134,14 @@ class typed_lookup_store final : public lookup_store {
   void const* table() const override { return &table_; }
 
  private:
+  // Adding a row to a large index would wait for its slot.
+  [[gnu::noinline]] void prefetch(row const* rows, std::size_t count) const {
+    std::array<std::uint64_t, stride> hashes{};
+    for (std::size_t step = 0; step < count; ++step)
+      hashes[step] = lookup_table<Columns...>::hash_of(rows[step].*Columns...);
+    table_.index_.prefetch({hashes.data(), count});
+  }
+
   [[noreturn, gnu::cold]] static void fail_duplicate(row const& next) {
     std::string key;
     (append(key, {key.empty() ? "" : ", ", member_name<row>(Columns), ": ", show(next.*Columns)}),

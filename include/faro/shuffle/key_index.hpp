@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <faro/shuffle/arena.hpp>
 #include <faro/shuffle/slot_key.hpp>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -37,10 +38,13 @@ class key_index {
     return found ? at->number : absent;
   }
 
-  void prefetch(std::uint64_t hash) const {
-    auto const* const at = slots() + slot_of(hash, capacity_);
-    __builtin_prefetch(at);
-    __builtin_prefetch(reinterpret_cast<char const*>(at) + 63);
+  // In a loop of its own, since encoding a key waits for all that went before it.
+  FARO_INLINE void prefetch(std::span<std::uint64_t const> hashes) const {
+    for (auto const hash : hashes) {
+      auto const* const at = slots() + slot_of(hash, capacity_);
+      __builtin_prefetch(at);
+      __builtin_prefetch(reinterpret_cast<char const*>(at) + 63);
+    }
   }
 
   // The number of some key with this hash, or 0. It reads no long key, but starts fetching it.
