@@ -54,9 +54,10 @@ class SmallRace(Race):
     """A race that also shows how much of faro's time is the job, as `faro::run` would take it."""
 
     def measure(self, bench: Bench) -> Result:
+        peer = min(usage.seconds for usage in self._peers(bench, alternates=True))
+        _, run = bench.faro_in_turn((self.work, Settings()), (self.work, Settings(report=True)))
+        job = run.reported["seconds"]
         result = super().measure(bench)
-        job = bench.faro(self.work, Settings(report=True)).reported["seconds"]
-        peer = min(usage.seconds for usage in self._peers(bench, alternates=False))
         cells = {**result.cells, "the job alone": f"{seconds(job)}, {times(peer / job)}"}
         return replace(result, cells=cells)
 
