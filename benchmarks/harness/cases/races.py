@@ -8,8 +8,10 @@ from harness.cases.case import Result, WorkCase, count, mebibytes, seconds, time
 from harness.peers import Engine
 from harness.runs import BenchmarkError, Usage
 
-# An engine whose first run is this many times the best peer's time gets no more runs.
+# An engine whose first run is this many times the best peer's time gets no more runs. The second
+# figure allows for its warming up, which is most of a short first run.
 _HOPELESS = 2
+_WARMING_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,8 @@ class Race(WorkCase):
             if alternates:
                 bench.faro_ahead(self.work)
             fastest = min((usage.seconds for usage in usages), default=math.inf)
-            usage = bench.peer(self.work, engine, hopeless_seconds=_HOPELESS * fastest)
+            hopeless = _HOPELESS * fastest + _WARMING_SECONDS
+            usage = bench.peer(self.work, engine, hopeless_seconds=hopeless)
             if usage is None:
                 raise BenchmarkError(f"{engine} ran out of memory")
             usages.append(usage)
