@@ -245,8 +245,8 @@ TEST_CASE("a writer with a large quota keeps its first rows, and all stay in ord
   }
   store.writer(0).seal();
   CHECK(store.memory_held() <= 64 * mib);
-  CHECK(store.file().size() > 0);
-  CHECK(store.file().size() < 40 * mib);
+  CHECK(store.bytes_spilled() > 0);
+  CHECK(store.bytes_spilled() < 40 * mib);
 
   crew threads(1, {});
   for (bool const evicted : {false, true}) {
@@ -254,8 +254,7 @@ TEST_CASE("a writer with a large quota keeps its first rows, and all stay in ord
     std::uint32_t number = 1;
     buffer space;
     for (auto const& part : store.segments(1, 2)) {
-      for (auto rows = part.load(store.file(), space); !rows.empty();
-           rows.remove_prefix(row_size(rows.data()))) {
+      for (auto rows = part.load(space); !rows.empty(); rows.remove_prefix(row_size(rows.data()))) {
         CHECK(row_key(rows.data()).starts_with(std::to_string(number) + " "));
         number += 3;
       }

@@ -117,14 +117,14 @@ class local_run {
     for (auto const& each : shuffles_) {
       if (!each.store) continue;
       auto const size = each.store->memory_held();
-      auto const spilled = each.store->file().size();
+      auto const spilled = each.store->bytes_spilled();
       if (held + size <= limit && spilled <= 16 * size) {
         held += size;
         continue;
       }
       crew threads(each.store->shape().writers, job_.settings.stop);
       each.store->evict(threads);
-      totals_.bytes_spilled += each.store->file().size() - spilled;
+      totals_.bytes_spilled += each.store->bytes_spilled() - spilled;
     }
     return held;
   }

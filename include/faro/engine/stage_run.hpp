@@ -64,7 +64,9 @@ class stage_run {
                     .writers = memory.threads,
                     .memory = is_ranged ? store_memory / 2 : store_memory,
                     .largest_segment =
-                        std::min(memory_plan::least_share, job.settings.internals.memory_cap)},
+                        std::min(memory_plan::least_share, job.settings.internals.memory_cap),
+                    // All of a job's shuffles may be waiting at once.
+                    .most_files = usable_descriptors() / 8 / shuffles.size()},
         job.settings.temp_dir);
   }
   [[gnu::cold, gnu::noinline]] ~stage_run() = default;
@@ -201,7 +203,7 @@ class stage_run {
       auto const* const buckets = &tasks.first_bucket[first - from.first_task];
       auto const parts = store->segments(buckets[0], buckets[1], &sorters_[slot].loading_space(),
                                          batch_sorter::loadable(memory_.sorter));
-      return runner.reduce({first, first}, kind, {parts, store->file(), means_, slot});
+      return runner.reduce({first, first}, kind, {parts, means_, slot});
     }
 
     auto rows_left = plan_.lookup ? unlimited : job_.settings.limit.value_or(unlimited);
@@ -267,7 +269,7 @@ class stage_run {
       key_ranges const ranges(sample_.cuts(wanted));
       auto const count = reducers != 0 ? reducers : ranges.size();
       bucket_bytes.assign(count, bucket_bytes[0] / count);
-      totals_.bytes_spilled += store_->file().size();
+      totals_.bytes_spilled += store_->bytes_spilled();
       stopwatch const parallel;
       store_ = deal_ranges(*store_, ranges, count, threads_);
       totals_.parallel_seconds += parallel.seconds();
@@ -277,7 +279,7 @@ class stage_run {
     bool const joins = type.method == partitioning::hash && reducers == 0;
     shuffles_[index_] = {std::move(store_),
                          join_buckets(bucket_bytes, joins ? task_size(total) : 0), pairs};
-    totals_.bytes_spilled += shuffles_[index_].store->file().size();
+    totals_.bytes_spilled += shuffles_[index_].store->bytes_spilled();
   }
 
   bound_job& job_;

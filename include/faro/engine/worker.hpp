@@ -43,7 +43,6 @@ struct map_counts {
 
 struct reduce_work {
   std::span<segment const> parts;
-  spill_file const& file;
   sort_means const& means;
   std::size_t slot;
 };
@@ -109,7 +108,7 @@ class alignas(64) worker final : read_listener {
         sorted_run no_rows({});
         receive(no_rows);
       }
-      sort_task(work.means, work.slot, type, work.parts, work.file, receive);
+      sort_task(work.means, work.slot, type, work.parts, receive);
       std::uint64_t rows = 0;
       for (auto const& part : work.parts) rows += part.rows;
       meter_.advance(rows, 0);

@@ -15,11 +15,10 @@ class batch_sorter {
  public:
   // The sorted and combined rows, which last until the next call. They may be moved away.
   [[gnu::hot, gnu::noinline]] byte_string& sort(std::span<segment const> parts,
-                                                spill_file const& file, shuffle_type const& type,
-                                                std::size_t memory) {
+                                                shuffle_type const& type, std::size_t memory) {
     segment folded{};
     if (type.make_combiner) {
-      folded = fold(parts, file, type, memory / 8);
+      folded = fold(parts, type, memory / 8);
       parts = {&folded, 1};
     }
 
@@ -37,7 +36,7 @@ class batch_sorter {
     // The sort works where its result is going, which keeps a task within the cache.
     auto const all =
         row_sorter::lay_out(rows, sorted_.reserve(std::max(bytes, row_sorter::space_for(count))));
-    if (count != 0) sorter_.sort(all, list_rows(parts, file, loaded_.reserve(on_disk), all));
+    if (count != 0) sorter_.sort(all, list_rows(parts, loaded_.reserve(on_disk), all));
     sorted_.add_all(rows, bytes);
     return sorted_.finish();
   }
@@ -52,13 +51,13 @@ class batch_sorter {
  private:
   // There is at least one row.
   [[gnu::hot, gnu::noinline]] static key_survey list_rows(std::span<segment const> parts,
-                                                          spill_file const& file, char* space,
+                                                          char* space,
                                                           row_sorter::stretch const to) {
-    char const* const first = parts[0].load(file, space).data();
+    char const* const first = parts[0].load(space).data();
     key_survey seen(first, 0);
     std::size_t index = 0;
     each_prefetched(parts, [&](segment const& part) FARO_INLINE_LAMBDA {
-      char const* row = &part == parts.data() ? first : part.load(file, space).data();
+      char const* row = &part == parts.data() ? first : part.load(space).data();
       if (!part.data) space += part.size;
       for (auto const last = index + part.rows; index != last; ++index) {
         auto const size = row_size(row);
@@ -72,8 +71,8 @@ class batch_sorter {
 
   // One task's keys fit a table in the cache even where a map task's did not, and folding a row
   // there costs far less than sorting it.
-  [[gnu::hot, gnu::noinline]] segment fold(std::span<segment const> parts, spill_file const& file,
-                                           shuffle_type const& type, std::size_t memory) {
+  [[gnu::hot, gnu::noinline]] segment fold(std::span<segment const> parts, shuffle_type const& type,
+                                           std::size_t memory) {
     if (combined_type_ != &type) combiner_ = type.make_combiner(memory);
     combined_type_ = &type;
     folded_.clear();
@@ -83,7 +82,7 @@ class batch_sorter {
       for (; !rows.empty(); rows.remove_prefix(row_size(rows.data()))) ++count;
     };
     each_prefetched(parts, [&](segment const& part) {
-      auto rows = part.load(file, loaded_);
+      auto rows = part.load(loaded_);
       if (combiner_->is_resting()) {
         combiner_->passed_by(part.rows);
         folded_.append(rows);

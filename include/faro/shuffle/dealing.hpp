@@ -18,13 +18,12 @@ namespace faro::detail {
 // For one thread.
 class dealer {
  public:
-  dealer(spill_file const& file, key_ranges const& ranges, bucket_writer& to)
-      : file_(file), ranges_(ranges), to_(to) {}
+  dealer(key_ranges const& ranges, bucket_writer& to) : ranges_(ranges), to_(to) {}
 
   // Long rows, and rows that were nearly in order, stay where they are. It then returns true, and
   // the part's memory must last as long as the writer's.
   [[gnu::hot, gnu::noinline]] bool deal(segment const& part) {
-    auto const rows = part.load(file_, rows_space_);
+    auto const rows = part.load(rows_space_);
     auto* const range = range_space_.reserve_array<std::uint32_t>(part.rows);
     ranges_.route(rows, range);
     std::size_t runs = 1;
@@ -50,7 +49,6 @@ class dealer {
  private:
   static constexpr std::size_t least_run = 512;
 
-  spill_file const& file_;
   key_ranges const& ranges_;
   bucket_writer& to_;
   buffer rows_space_;
@@ -97,7 +95,7 @@ FARO_COLD std::unique_ptr<shuffle_store> deal_ranges(shuffle_store& from, key_ra
                                                      std::size_t buckets, crew& threads) {
   auto shape = from.shape();
   shape.buckets = buckets;
-  auto to = std::make_unique<shuffle_store>(shape, from.file().folder());
+  auto to = std::make_unique<shuffle_store>(shape, from.temp_dir());
 
   auto const parts = from.segments(0, 1);
   dwindling_slabs slabs(from.take_slabs(), parts);
@@ -114,7 +112,7 @@ FARO_COLD std::unique_ptr<shuffle_store> deal_ranges(shuffle_store& from, key_ra
   threads.run(0, starts.size() - 1, [&](std::size_t slot, std::size_t item) {
     bucket_writer& writer = to->writer(slot);
     writer.stamp(static_cast<std::uint32_t>(item));
-    dealer rows(from.file(), ranges, writer);
+    dealer rows(ranges, writer);
     for (auto index = starts[item]; index != starts[item + 1]; ++index)
       if (!rows.deal(parts[index]) && parts[index].data) slabs.done_with(index);
     writer.seal();

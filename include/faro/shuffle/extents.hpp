@@ -102,7 +102,7 @@ class extent_writer {
     auto offset = last.offset + size;
     for (auto at = sizeof(extent_link); at != size; at += sizeof(extent_entry)) {
       auto const entry = load<extent_entry>(space.data() + at);
-      to.push_back({nullptr, offset, entry.size, entry.rows, entry.stamp});
+      to.push_back({nullptr, offset, entry.size, entry.rows, entry.stamp, &file});
       offset += entry.size;
     }
     std::reverse(to.end() - static_cast<std::ptrdiff_t>(last.segments), to.end());

@@ -15,8 +15,8 @@ namespace faro::detail {
 // A tree of losers: each node holds the list that lost the match played there.
 class merger {
  public:
-  [[gnu::cold]] merger(std::span<segment_list const> lists, spill_file const& file)
-      : file_(file), cursors_(lists.size()), losers_(lists.size()) {
+  [[gnu::cold]] explicit merger(std::span<segment_list const> lists)
+      : cursors_(lists.size()), losers_(lists.size()) {
     auto const count = lists.size();
     std::vector<std::size_t> winners(2 * count);
     for (std::size_t index = 0; index < count; ++index) {
@@ -71,14 +71,14 @@ class merger {
     }
   };
 
-  [[gnu::noinline]] void refill(cursor& from) const {
+  [[gnu::noinline]] static void refill(cursor& from) {
     crew::checkpoint();
     if (from.rest.empty()) {
       from.row = nullptr;
       from.lead = ~uint128{0};
       return;
     }
-    auto const rows = from.rest.front().load(file_, from.space);
+    auto const rows = from.rest.front().load(from.space);
     from.rest = from.rest.subspan(1);
     from.row = rows.data();
     from.end = from.row + rows.size();
@@ -99,7 +99,6 @@ class merger {
     return order != 0 ? order < 0 : left < right;
   }
 
-  spill_file const& file_;
   std::vector<cursor> cursors_;
   std::vector<std::size_t> losers_;
   std::size_t winner_ = 0;

@@ -13,21 +13,20 @@
 namespace faro::detail {
 
 struct segment {
-  char const* data;  // null if the rows are in the file, at `offset`
+  char const* data;  // null if the rows are in `file`, at `offset`
   std::uint64_t offset;
   std::uint32_t size;
   std::uint32_t rows;
   std::uint64_t stamp;  // rows with a lower stamp come earlier in the input
+  spill_file const* file = nullptr;
 
   // The rows, which are read into `space` if they are not in memory.
-  std::string_view load(spill_file const& file, char* space) const {
+  std::string_view load(char* space) const {
     if (data) return {data, size};
-    file.content().read_at(space, size, offset);
+    file->content().read_at(space, size, offset);
     return {space, size};
   }
-  std::string_view load(spill_file const& file, buffer& space) const {
-    return load(file, data ? nullptr : space.reserve(size));
-  }
+  std::string_view load(buffer& space) const { return load(data ? nullptr : space.reserve(size)); }
 
   // Starts to fetch the first rows into the cache. The processor sees the rest coming.
   FARO_INLINE void prefetch() const {

@@ -1,6 +1,7 @@
 // All the rows of one shuffle, from the phase that writes them to the phase that reduces them.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -19,21 +20,34 @@ struct store_shape {
   std::size_t writers;
   std::size_t memory;           // for all writers together
   std::size_t largest_segment;  // as a sort cost
+  // The kernel writes and frees each file on one thread at a time, so writers seldom share one.
+  std::size_t most_files = 1;
 };
 
 class shuffle_store {
  public:
   [[gnu::cold]] shuffle_store(store_shape shape, std::string const& temp_dir)
-      : shape_(shape), file_(temp_dir), writers_(shape.writers) {}
+      : shape_(shape),
+        files_(std::clamp<std::size_t>(shape.most_files, 1, shape.writers)),
+        writers_(shape.writers) {
+    for (auto& each : files_) each = std::make_unique<spill_file>(temp_dir);
+  }
 
   store_shape const& shape() const { return shape_; }
-  spill_file const& file() const { return file_; }
+  std::string const& temp_dir() const { return files_[0]->folder(); }
+
+  std::uint64_t bytes_spilled() const {
+    std::uint64_t bytes = 0;
+    for (auto const& each : files_) bytes += each->size();
+    return bytes;
+  }
 
   // Only one thread at a time may use each index.
   [[gnu::cold]] bucket_writer& writer(std::size_t index) {
     if (!writers_[index])
-      writers_[index] = std::make_unique<bucket_writer>(
-          shape_.buckets, shape_.memory / shape_.writers, shape_.largest_segment, file_);
+      writers_[index] =
+          std::make_unique<bucket_writer>(shape_.buckets, shape_.memory / shape_.writers,
+                                          shape_.largest_segment, *files_[index % files_.size()]);
     return *writers_[index];
   }
 
@@ -59,16 +73,13 @@ class shuffle_store {
     kept_.clear();
   }
 
-  // Frees the memory and the file of a large store side by side. It is of no further use.
+  // Frees the memory and the files of a large store side by side. It is of no further use.
   [[gnu::cold]] void discard(crew& threads) {
-    if (memory_held() < 32 * mib) return;
-    threads.run(0, writers_.size() + 1, [this](std::size_t /*slot*/, std::size_t item) {
-      if (item == 0) {
-        file_.close();
-        kept_.clear();
-      } else {
-        writers_[item - 1].reset();
-      }
+    if (memory_held() + bytes_spilled() < 32 * mib) return;
+    threads.run(0, writers_.size(), [this](std::size_t /*slot*/, std::size_t index) {
+      if (index == 0) kept_.clear();
+      if (index < files_.size()) files_[index]->close();
+      writers_[index].reset();
     });
   }
 
@@ -91,7 +102,7 @@ class shuffle_store {
     for (auto bucket = first; bucket != last; ++bucket)
       for (auto const& each : writers_)
         if (each) each->list(bucket, found);
-    if (loaded && file_.size() != 0) load_if_small(found, *loaded, room);
+    if (loaded && bytes_spilled() != 0) load_if_small(found, *loaded, room);
 
     buffer space;
     auto* const words = space.reserve_array<std::uint64_t>(2 * found.size());
@@ -109,7 +120,7 @@ class shuffle_store {
   }
 
  private:
-  void load_if_small(segment_list& parts, buffer& space, std::size_t room) const {
+  static void load_if_small(segment_list& parts, buffer& space, std::size_t room) {
     std::uint64_t cost = 0;
     std::size_t on_disk = 0;
     for (auto const& part : parts) {
@@ -123,19 +134,20 @@ class shuffle_store {
         ++part;
         continue;
       }
+      auto const* const file = part->file;
       auto const offset = part->offset;
       std::size_t size = 0;
-      for (; part != parts.end() && !part->data && part->offset == offset + size; ++part) {
+      for (; part != parts.end() && part->file == file && part->offset == offset + size; ++part) {
         part->data = to + size;
         size += part->size;
       }
-      file_.content().read_at(to, size, offset);
+      file->content().read_at(to, size, offset);
       to += size;
     }
   }
 
   store_shape shape_;
-  spill_file file_;
+  std::vector<std::unique_ptr<spill_file>> files_;
   std::vector<std::unique_ptr<bucket_writer>> writers_;
   std::vector<buffer> kept_;
 };

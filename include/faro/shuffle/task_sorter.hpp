@@ -37,9 +37,8 @@ class external_sort {
   external_sort(sort_means const& means, shuffle_type const& type)
       : means_(means), type_(type), runs_file_(means.temp_dir), block_(means.memory / 64) {}
 
-  [[gnu::cold]] void run(std::size_t slot, std::span<segment const> parts, spill_file const& file,
-                         run_receiver receive) {
-    sort_batches(slot, parts, file);
+  [[gnu::cold]] void run(std::size_t slot, std::span<segment const> parts, run_receiver receive) {
+    sort_batches(slot, parts);
     means_.sorters[slot].release();
     while (runs_.size() > fan_in) merge_pass();
     stream_groups(receive);
@@ -54,8 +53,7 @@ class external_sort {
     byte_string rows;
   };
 
-  [[gnu::cold]] void sort_batches(std::size_t slot, std::span<segment const> parts,
-                                  spill_file const& file) {
+  [[gnu::cold]] void sort_batches(std::size_t slot, std::span<segment const> parts) {
     std::vector<std::size_t> starts;
     std::size_t cost = means_.memory;
     for (std::size_t index = 0; index < parts.size(); ++index) {
@@ -71,7 +69,7 @@ class external_sort {
 
     means_.threads.run(slot, runs_.size(), [&](std::size_t helper, std::size_t run) {
       auto const batch = parts.subspan(starts[run], starts[run + 1] - starts[run]);
-      byte_string& rows = means_.sorters[helper].sort(batch, file, type_, means_.memory);
+      byte_string& rows = means_.sorters[helper].sort(batch, type_, means_.memory);
       loan memory(means_.spare);
       if (!memory.try_add(rows.capacity())) return write_blocks(rows.view(), runs_[run]);
       runs_[run].push_back({rows.data(), 0, static_cast<std::uint32_t>(rows.size()), 0, 0});
@@ -83,7 +81,8 @@ class external_sort {
     auto const offset = runs_file_.append(rows);
     for (std::size_t start = 0, end = 0; start != rows.size(); start = end) {
       while (end != rows.size() && end - start < block_) end += row_size(rows.data() + end);
-      to.push_back({nullptr, offset + start, static_cast<std::uint32_t>(end - start), 0, 0});
+      to.push_back(
+          {nullptr, offset + start, static_cast<std::uint32_t>(end - start), 0, 0, &runs_file_});
     }
   }
 
@@ -99,7 +98,7 @@ class external_sort {
         merged.back() = std::move(runs_[first]);
         continue;
       }
-      merger rows({runs_.data() + first, count}, runs_file_);
+      merger rows({runs_.data() + first, count});
       while (rows.front()) {
         out_.start(type_);
         fill(rows, block_, no_group);
@@ -125,7 +124,7 @@ class external_sort {
   }
 
   [[gnu::cold]] void stream_groups(run_receiver receive) {
-    merger rows(runs_, runs_file_);
+    merger rows(runs_);
     while (rows.front()) {
       out_.start(type_);
       fill(rows, std::min(block_, 256 * kib), no_group);
@@ -183,13 +182,13 @@ class external_sort {
 // `parts` are in input order. `receive` is not called if there are no rows.
 [[gnu::noinline]] inline void sort_task(sort_means const& means, std::size_t slot,
                                         shuffle_type const& type, std::span<segment const> parts,
-                                        spill_file const& file, run_receiver receive) {
+                                        run_receiver receive) {
   std::uint64_t cost = 0;
   for (auto const& part : parts) cost += part.sort_cost();
   if (cost > means.memory) {
-    external_sort(means, type).run(slot, parts, file, receive);
+    external_sort(means, type).run(slot, parts, receive);
   } else if (cost != 0) {
-    sorted_run run(means.sorters[slot].sort(parts, file, type, means.memory).view());
+    sorted_run run(means.sorters[slot].sort(parts, type, means.memory).view());
     receive(run);
   }
 }

@@ -71,7 +71,7 @@ class batch_run {
       deal(rows);
     if (sends) send_rows();
 
-    result_.bytes_spilled += rows.file().size() + job_.waiting_output.size();
+    result_.bytes_spilled += rows.bytes_spilled() + job_.waiting_output.size();
     std::string message(bytes_of(result_));
     put_text(message, attempt_);
     return message += details_;
@@ -189,7 +189,7 @@ class batch_run {
                            spilled};
     for (std::size_t index = 0; index < order_.tasks.size(); ++index)
       runner.reduce({order_.first_task + order_.tasks.first + index, 0}, kind_,
-                    {rows.segments(index), rows.file(), means, 0});
+                    {rows.segments(index), means, 0});
     result_.bytes_spilled += spilled;
   }
 
@@ -205,7 +205,7 @@ class batch_run {
     for (field_reader note(read_note(notes_, cuts_note(order_.stage), space)); !note.at_end();)
       cuts.push_back(std::string(note.text()));
     key_ranges const ranges(std::move(cuts));
-    dealer to_ranges(rows.file(), ranges, store_->writer(0));
+    dealer to_ranges(ranges, store_->writer(0));
     for (auto const& part : rows.segments(0)) to_ranges.deal(part);
     store_->writer(0).seal();
   }
@@ -220,7 +220,7 @@ class batch_run {
     for (std::size_t index = 0; index < count; ++index)
       result_.sent += send_blocks(engine_, *store_, share_of(store_->shape().buckets, index, count),
                                   order_.number, waits ? order_.place : index, block);
-    result_.bytes_spilled += store_->file().size();
+    result_.bytes_spilled += store_->bytes_spilled();
   }
 
   bound_job& job_;

@@ -77,7 +77,7 @@ FARO_COLD std::uint64_t send_blocks(channel& engine, shuffle_store const& store,
       if (part.data)
         block.append({part.data, part.size});
       else
-        block.end_at(part.load(store.file(), block.room(part.size)).data() + part.size);
+        block.end_at(part.load(block.room(part.size)).data() + part.size);
       open.size += part.size;
       open.rows += part.rows;
       rows += part.rows;
@@ -127,7 +127,7 @@ class inbox {
       auto& list = buckets_[bucket];
       bool const follows = !list.empty() && list.back().stamp >> 12 == stamp >> 12;
       list.push_back({held ? held + start : nullptr, offset + start, size, rows,
-                      follows ? list.back().stamp + 1 : stamp});
+                      follows ? list.back().stamp + 1 : stamp, &file_});
       from.rows += rows;
     }
   }
@@ -149,7 +149,7 @@ class inbox {
 
   // In input order.
   std::span<segment const> segments(std::size_t bucket) const { return buckets_[bucket]; }
-  spill_file const& file() const { return file_; }
+  std::uint64_t bytes_spilled() const { return file_.size(); }
   std::size_t memory_held() const { return memory_.held(); }
 
  private:

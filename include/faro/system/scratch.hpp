@@ -82,8 +82,7 @@ class spill_file {
     return offset;
   }
 
-  // The kernel lets one thread write a file at a time. Threads that fill up together, and take
-  // turns for whole spills, fall out of step and then seldom wait.
+  // Threads that share the file hold this to append several times in a row.
   [[nodiscard]] std::unique_lock<std::mutex> take_turn() { return std::unique_lock(turn_); }
 
   void close() { file_ = file(); }
