@@ -56,7 +56,7 @@ class reduce_task final : public function_task<Written, Reducer> {
       position.group = first;
       call_stage<reduce_method>(this->function_, this->task_, given, this->out_);
       if (is_empty) return;
-      char const* const next = run.after(run.last(first, prefix));
+      char const* const next = run.end_of_group(first, prefix);
       if (static_cast<std::size_t>(next - first) > position.largest_size) [[unlikely]] {
         position.largest = first;
         position.largest_size = static_cast<std::size_t>(next - first);

@@ -37,9 +37,12 @@ class batch_sorter {
     auto const all =
         row_sorter::lay_out(rows, sorted_.reserve(std::max(bytes, row_sorter::space_for(count))));
     if (count != 0) sorter_.sort(all, list_rows(parts, loaded_.reserve(on_disk), all));
-    sorted_.add_all(rows, bytes);
+    starts_ = sorted_.add_all(rows, bytes);
     return sorted_.finish();
   }
+
+  // Where each of those rows starts, unless they were combined.
+  std::span<char const* const> starts() const { return starts_; }
 
   // Where the caller may put all of a task's rows that are on disk, if its sort cost is at most
   // `loadable(memory)`. That makes the task one batch, and leaves room for a combiner's copy.
@@ -97,6 +100,7 @@ class batch_sorter {
 
   buffer loaded_;
   buffer rows_;
+  std::span<char const* const> starts_;
   row_sorter sorter_;
   run_builder sorted_;
   shuffle_type const* combined_type_ = nullptr;

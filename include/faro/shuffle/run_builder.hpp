@@ -45,19 +45,22 @@ class run_builder {
     rows_.end_at(copy_padded(rows_.room(bytes), row, bytes));
   }
 
-  // `bytes` is their size in all.
-  FARO_INLINE void add_all(std::span<char const* const> rows, std::size_t bytes) {
+  // `bytes` is their size in all. Without a combiner, `rows` then lists the copies, and is
+  // returned.
+  FARO_INLINE std::span<char const*> add_all(std::span<char const*> rows, std::size_t bytes) {
     char* to = rows_.room(bytes);
     if (fold_) {
       for (char const* const row : rows) add(row);
-      return;
+      return {};
     }
+    auto* start = rows.data();
     in_fours(rows.data(), rows.size(), [&](auto... row) FARO_INLINE_LAMBDA {
       std::size_t const sizes[] = {row_size(row)...};
       auto const* size = sizes;
-      ((to = copy_padded(to, row, *size++)), ...);
+      ((*start++ = to, to = copy_padded(to, row, *size++)), ...);
     });
     rows_.end_at(to);
+    return rows;
   }
 
   byte_string& finish() {

@@ -5,16 +5,23 @@
 #include <cstdint>
 #include <faro/shuffle/row.hpp>
 #include <faro/system/mapped_file.hpp>
+#include <span>
 #include <string_view>
 
 namespace faro::detail {
 
 // A "stretch" is all the rows that share the first `prefix` bytes of their keys: a group or a
-// subgroup. Nothing records where one ends; walking it finds out.
+// subgroup. Nothing records where one ends; comparing keys finds out.
 class sorted_run {
  public:
-  explicit sorted_run(std::string_view rows, mapped_file* mapping = nullptr)
-      : begin_(rows.data()), end_(begin_ + rows.size()), mapping_(mapping), hint_(begin_) {}
+  // `starts` lists all of the rows, or else is empty.
+  explicit sorted_run(std::string_view rows, std::span<char const* const> starts = {},
+                      mapped_file* mapping = nullptr)
+      : begin_(rows.data()),
+        end_(begin_ + rows.size()),
+        mapping_(mapping),
+        starts_(starts),
+        hint_(begin_) {}
 
   char const* begin() const { return begin_; }
   char const* end() const { return end_; }
@@ -32,9 +39,7 @@ class sorted_run {
 
   // The last row of the stretch that `row` is in. This is immediate if that was the last walked.
   FARO_INLINE char const* last(char const* row, std::size_t prefix) {
-    if (hint_ > row && starts_with_columns(row_key(hint_), row_key(row).data(), prefix))
-      row = hint_;
-    if (row == hint_ && hint_prefix_ <= prefix) return row;
+    if (resume(row, prefix)) return row;
     char const* const columns = row_key(row).data();
     for (char const* following = after(row);
          following != end_ && starts_with_columns(row_key(following), columns, prefix);
@@ -43,6 +48,17 @@ class sorted_run {
     hint_ = row;
     hint_prefix_ = prefix;
     return row;
+  }
+
+  // Where the group that starts at `first` ends. Groups must be asked for in order.
+  FARO_INLINE char const* end_of_group(char const* first, std::size_t prefix) {
+    char const* row = first;
+    bool const is_last = resume(row, prefix);
+    char const* const following = after(row);
+    if (is_last || following == end_ ||
+        !starts_with_columns(row_key(following), row_key(first).data(), prefix))
+      return following;
+    return pass_over(following, prefix);
   }
 
   // The first row of the stretch, from `row` on, whose next column is encoded as `column`, or null.
@@ -59,16 +75,47 @@ class sorted_run {
     return nullptr;
   }
 
-  FARO_INLINE char const* after(char const* row) {
-    char const* const following = row + row_size(row);
-    auto const moved =
-        reinterpret_cast<std::uintptr_t>(row) ^ reinterpret_cast<std::uintptr_t>(following);
-    if (moved >= mapped_file::window) [[unlikely]]
-      entered(following);
-    return following;
-  }
+  FARO_INLINE char const* after(char const* row) { return move(row, row + row_size(row)); }
 
  private:
+  static constexpr std::size_t leap = 8;
+
+  // Moves `row` on to where the last walk ended, if that is in its stretch. Returns whether it is
+  // then the stretch's last row.
+  FARO_INLINE bool resume(char const*& row, std::size_t prefix) const {
+    if (hint_ > row && starts_with_columns(row_key(hint_), row_key(row).data(), prefix))
+      row = hint_;
+    return row == hint_ && hint_prefix_ <= prefix;
+  }
+
+  // The end of a group whose rows from `row` on were not walked. The list of starts lets it test
+  // several at once, so that most groups cost no branch on their length.
+  [[gnu::hot, gnu::noinline]] char const* pass_over(char const* row, std::size_t prefix) {
+    auto ahead = starts_;
+    while (!ahead.empty() && ahead[0] <= row) ahead = ahead.subspan(1);
+    char const* const columns = row_key(row).data();
+    auto const belongs = [&](std::size_t index) FARO_INLINE_LAMBDA {
+      return starts_with_columns(row_key(ahead[index]), columns, prefix);
+    };
+    for (; ahead.size() >= leap && belongs(leap - 1); ahead = ahead.subspan(leap))
+      row = move(row, ahead[leap - 1]);
+    starts_ = ahead;
+    if (ahead.size() < leap) return after(last(row, prefix));
+    std::size_t count = 0;
+#pragma GCC unroll 8
+    for (std::size_t index = 0; index + 1 < leap; ++index) count += belongs(index) ? 1U : 0U;
+    starts_ = ahead.subspan(count);
+    return move(row, ahead[count]);
+  }
+
+  FARO_INLINE char const* move(char const* from, char const* to) {
+    auto const moved =
+        reinterpret_cast<std::uintptr_t>(from) ^ reinterpret_cast<std::uintptr_t>(to);
+    if (moved >= mapped_file::window) [[unlikely]]
+      entered(to);
+    return to;
+  }
+
   [[gnu::cold, gnu::noinline]] void entered(char const* position) {
     crew::checkpoint();
     if (mapping_) mapping_->visit(position);
@@ -77,6 +124,7 @@ class sorted_run {
   char const* begin_;
   char const* end_;
   mapped_file* mapping_;
+  std::span<char const* const> starts_;  // of the rows that pass_over has yet to reach, or empty
   // Where a walk last ended: the next row differs within this many bytes of the key.
   char const* hint_;
   std::size_t hint_prefix_ = ~std::size_t{0};

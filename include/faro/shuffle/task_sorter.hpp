@@ -160,7 +160,7 @@ class external_sort {
       group.append(std::string(padding, '\0'));
       means_.bytes_spilled += size;
       mapped_file mapping(group.content(), group.size());
-      sorted_run run({mapping.data(), size}, &mapping);
+      sorted_run run({mapping.data(), size}, {}, &mapping);
       receive(run);
     } else {
       sorted_run run(out_.finish().view());
@@ -188,7 +188,8 @@ class external_sort {
   if (cost > means.memory) {
     external_sort(means, type).run(slot, parts, receive);
   } else if (cost != 0) {
-    sorted_run run(means.sorters[slot].sort(parts, type, means.memory).view());
+    auto const rows = means.sorters[slot].sort(parts, type, means.memory).view();
+    sorted_run run(rows, means.sorters[slot].starts());
     receive(run);
   }
 }
