@@ -71,6 +71,29 @@ TEST_CASE("subgroups nest, and can be asked for in any order") {
   CHECK(notes == Notes{{"a|||3| 1:3 0"}, {"b|14||52| 1:5 1:2 3:14 0001"}});
 }
 
+TEST_CASE("each group is reduced once, however much of the one before was read") {
+  // Keys of up to 16 bytes, longer ones, and rows with long headers are compared in different ways.
+  for (std::size_t const width : {0U, 20U, 300U}) {
+    std::mt19937 random(static_cast<unsigned>(width));
+    std::vector<std::string> users(400);
+    std::vector<faro::testing::pair<Visits>> pairs;
+    Notes expected;
+    for (std::size_t index = 0; index < users.size(); ++index) {
+      users[index] = std::string(width, 'u') + std::to_string(1000 + index);
+      int const rows = 1 + static_cast<int>(random() % (index % 2 == 0 ? 4 : 30));
+      for (int row = 0; row < rows; ++row) pairs.push_back({{users[index], row / 5, 0}, row});
+      expected.push_back({users[index]});
+    }
+    auto const reducer = [&](Group const& group, faro::writer<Note>& out) {
+      out.write({std::string(group.key<&Key::user>())});
+      CHECK(group.front().value == 0);
+      if (random() % 2 == 0) group.subgroup<&Key::day>(static_cast<int>(random() % 3)).count();
+      if (random() % 4 == 0) group.count();
+    };
+    CHECK(faro::testing::reduce<Visits, Note>(reducer, pairs) == expected);
+  }
+}
+
 struct Item {
   FARO_RECORD(Item, (int, id), (std::string_view, name));
 };

@@ -167,6 +167,31 @@ TEST_CASE("text is ordered by unsigned bytes, wherever it lies") {
         encoded_key(std::false_type{}, "ab"s, "c"s).bytes());
 }
 
+struct Flags {
+  FARO_RECORD(Flags, (bool, first), (std::optional<bool>, second));
+};
+struct ManyFlags {
+  using Number = std::optional<int>;
+  FARO_RECORD(ManyFlags, (Number, a), (bool, b), (int, c), (Number, d), (Flags, e), (bool, f),
+              (bool, g), (bool, h), (Number, i), (bool, j), (Number, k), (bool, l));
+};
+
+TEST_CASE("a record packs eight bools or NULLs to a byte") {
+  for (unsigned bits = 0; bits < 1U << 12; ++bits) {
+    auto const is = [=](int bit) { return (bits >> bit & 1) != 0; };
+    auto const number = [&](int bit) { return is(bit) ? std::optional(bit) : std::nullopt; };
+    Flags const inner{is(3), is(4) ? std::optional(is(0)) : std::nullopt};
+    ManyFlags const row{number(0), is(1), -1,        number(2), inner,      is(5),
+                        is(6),     is(7), number(8), is(9),     number(10), is(11)};
+    buffer const packed(packed_bound(row));
+    char const* const end = pack(packed.data(), row);
+    char const* from = packed.data();
+    REQUIRE(unpack<ManyFlags>(from) == row);
+    REQUIRE(from == end);
+    REQUIRE(end - packed.data() == 4 + std::popcount(bits & 0b0101'0001'0101));
+  }
+}
+
 // Rows of one text key, with their own position as the payload.
 struct row_set {
   explicit row_set(std::vector<std::string> const& texts) {
@@ -262,6 +287,37 @@ TEST_CASE("a writer with a large quota keeps its first rows, and all stay in ord
     CHECK(number == count + 1);
   }
   CHECK(store.memory_held() == 0);
+}
+
+TEST_CASE("a bucket is gathered from the files of all writers") {
+  faro_test::temp_folder const folder;
+  // At some length, the rows in one file start at the offset where those in the other end.
+  for (std::size_t length = 1; length < 60; ++length) {
+    CAPTURE(length);
+    shuffle_store store(
+        {.buckets = 2, .writers = 3, .memory = 3 * mib, .largest_segment = mib, .most_files = 2},
+        folder.path());
+    auto const write = [&](std::uint32_t writer, std::uint32_t bucket, std::string const& text) {
+      std::array<std::uint32_t, 2> const buckets{bucket};
+      store.writer(writer).stamp(writer);
+      store.writer(writer).scatter(row_set({text}).bytes.view(), buckets.data());
+      store.writer(writer).seal();
+    };
+    write(0, 1, std::string(60, 'a'));
+    write(1, 0, std::string(length, '-'));
+    write(1, 1, "b");
+    write(2, 1, "c");
+    crew threads(1, {});
+    store.evict(threads);
+    for (std::size_t const room : {std::size_t{0}, mib}) {
+      buffer loaded;
+      buffer space;
+      std::string letters;
+      for (auto const& part : store.segments(1, 2, &loaded, room))
+        letters += row_key(part.load(space).data()).front();
+      CHECK(letters == "abc");
+    }
+  }
 }
 
 TEST_CASE("a key's range is the number of cuts at or below it") {

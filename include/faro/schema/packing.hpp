@@ -95,6 +95,33 @@ template <class T>
 concept packed_raw = (std::is_arithmetic_v<T> || enum_column<T>) &&
                      (sizeof(T) <= 2 || std::is_floating_point_v<T> || std::is_enum_v<T>);
 
+// In a record, each bool and each optional's presence is one bit. Eight share a byte, which stands
+// in the place of the first.
+class packed_flags {
+ public:
+  FARO_INLINE void put(char*& to, bool flag) {
+    if (used_ == 8) {
+      byte_ = to++;
+      bits_ = used_ = 0;
+    }
+    bits_ |= (flag ? 1U : 0U) << used_++;
+    *byte_ = static_cast<char>(bits_);
+  }
+
+  FARO_INLINE bool take(char const*& from) {
+    if (used_ == 8) {
+      bits_ = static_cast<unsigned char>(*from++);
+      used_ = 0;
+    }
+    return (bits_ >> used_++ & 1) != 0;
+  }
+
+ private:
+  char* byte_ = nullptr;
+  unsigned bits_ = 0;
+  unsigned used_ = 8;
+};
+
 // No less than the size of `value` once packed.
 template <class T>
 FARO_INLINE std::size_t packed_bound(T const& value) {
@@ -161,7 +188,18 @@ FARO_INLINE char* pack(char* to, T const& value) {
     *to = static_cast<char>(value.index());
     return std::visit([&](auto const& choice) { return pack(to + 1, choice); }, value);
   } else if constexpr (record<T>) {
-    members<T>::each([&](auto const& member) FARO_INLINE_LAMBDA { to = pack(to, member); }, value);
+    packed_flags flags;
+    auto const put = [&]<class Member>(Member const& member) FARO_INLINE_LAMBDA {
+      if constexpr (std::is_same_v<Member, bool>) {
+        flags.put(to, member);
+      } else if constexpr (is_optional<Member>) {
+        flags.put(to, member.has_value());
+        if (member) to = pack(to, *member);
+      } else {
+        to = pack(to, member);
+      }
+    };
+    members<T>::each(put, value);
     return to;
   } else {
     if constexpr (is_vector<T>) to = pack_count(to, value.size());
@@ -209,7 +247,16 @@ FARO_INLINE void unpack_into(char const*& from, T& value) {
       ((index == Index ? unpack_into(from, value.template emplace<Index>()) : void()), ...);
     }(std::make_index_sequence<std::variant_size_v<T>>{});
   } else if constexpr (record<T>) {
-    members<T>::each([&](auto& member) FARO_INLINE_LAMBDA { unpack_into(from, member); }, value);
+    packed_flags flags;
+    auto const take = [&]<class Member>(Member& member) FARO_INLINE_LAMBDA {
+      if constexpr (std::is_same_v<Member, bool>)
+        member = flags.take(from);
+      else if constexpr (is_optional<Member>)
+        flags.take(from) ? unpack_into(from, member.emplace()) : member.reset();
+      else
+        unpack_into(from, member);
+    };
+    members<T>::each(take, value);
   } else {
     if constexpr (is_vector<T>) value.resize(unpack_count(from));
     for (auto&& element : value) element = unpack<typename T::value_type>(from);
