@@ -181,6 +181,25 @@ TEST_CASE("short floats read and print as from_chars and to_chars have them") {
   }
 }
 
+TEST_CASE_TEMPLATE("long floats print as to_chars has them", Real, float, double) {
+  constexpr int precision = std::numeric_limits<Real>::digits;
+  std::mt19937_64 random(2);
+  for (int exponent = -13; exponent < 53; ++exponent) {
+    // Few significant bits give the powers of two, and the ties between two last digits.
+    for (int round = 0; round < 4 * precision; ++round) {
+      int const bits = round % precision;
+      auto const significand = (random() | (1ULL << 63)) >> (63 - bits);
+      auto const exact = std::ldexp(static_cast<Real>(significand), exponent - bits);
+      for (Real const value : {exact, -std::nextafter(exact, Real{0})}) {
+        char shortest[64];
+        auto* const end =
+            std::to_chars(shortest, shortest + 64, value, std::chars_format::fixed).ptr;
+        REQUIRE(written(value) == std::string(shortest, end));
+      }
+    }
+  }
+}
+
 TEST_CASE("decimals lose no digit") {
   CHECK(outcome<money>("-0.5") == "-0.50");
   CHECK(outcome<money>("12") == "12.00");

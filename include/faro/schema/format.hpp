@@ -1,7 +1,6 @@
 // Writes values as text that reads back as the same value.
 #pragma once
 
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -11,6 +10,7 @@
 #include <faro/schema/column.hpp>
 #include <faro/schema/decimal_text.hpp>
 #include <faro/schema/digits.hpp>
+#include <faro/schema/real_text.hpp>
 #include <faro/schema/record_type.hpp>
 #include <faro/schema/time_spellings.hpp>
 #include <faro/system/error.hpp>
@@ -25,27 +25,6 @@ FARO_INLINE char* write_signed(char* to, std::int64_t number) {
   *to = '-';
   auto const bits = static_cast<std::uint64_t>(number);
   return write_digits(to + (number < 0 ? 1 : 0), number < 0 ? -bits : bits);
-}
-
-// The fewest digits that give the same value, with an exponent only if it is very large or small.
-template <float_column Real>
-FARO_KERNEL char* write_real(char* to, Real value) {
-  double const size = __builtin_fabs(static_cast<double>(value));
-  if (__builtin_isnan(value)) return to + std::string_view("NaN").copy(to, 3);
-  *to = '-';
-  to += __builtin_signbit(value) ? 1 : 0;
-  if (__builtin_isinf(value)) return to + std::string_view("Infinity").copy(to, 8);
-  bool const ordinary = size == 0 || (size >= static_cast<Real>(1e-4) && size < 1e16);
-  if (std::is_same_v<Real, double> && ordinary && size < 1e9) {
-    // No two numbers of 15 digits share a double, so one that gives it back is the shortest.
-    auto const millionths = static_cast<std::int64_t>((size * 2e6) + 1) / 2;
-    if (static_cast<double>(millionths) / 1e6 == size) {
-      auto const digits = static_cast<std::uint64_t>(millionths);
-      return write_millionths(write_digits(to, digits / 1'000'000), digits % 1'000'000);
-    }
-  }
-  auto const form = ordinary ? std::chars_format::fixed : std::chars_format::scientific;
-  return std::to_chars(to, to + 32, static_cast<Real>(size), form).ptr;
 }
 
 FARO_INLINE char* write_civil(char* to, civil_date date) {
