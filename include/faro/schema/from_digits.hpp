@@ -7,7 +7,6 @@
 #include <faro/schema/column.hpp>
 #include <faro/schema/powers_of_ten.hpp>
 #include <faro/system/compiler.hpp>
-#include <limits>
 #include <utility>
 
 namespace faro::detail {
@@ -38,8 +37,9 @@ FARO_INLINE bool from_digits(std::int64_t digits, [[maybe_unused]] std::int64_t 
   } else if constexpr (float_column<T>) {
     if (places > 18) return false;
     auto const divisor = static_cast<std::int64_t>(ten_to(static_cast<int>(places)));
-    if (magnitude >> std::numeric_limits<T>::digits == 0 &&
-        (sizeof(T) == sizeof(double) || places <= 10 || digits == 0)) {
+    // A bound of 2^53 would cut through the doubles that are printed in full, and be mispredicted.
+    constexpr std::uint64_t bound = sizeof(T) == sizeof(double) ? 100'000'000'000'000 : 1 << 24;
+    if (magnitude < bound && (sizeof(T) == sizeof(double) || places <= 10 || digits == 0)) {
       // Both operands of the division are exact, so its one rounding is the right one.
       value = static_cast<T>(digits) / static_cast<T>(divisor);
     } else {

@@ -1,6 +1,7 @@
 // A few hundred rows, made ready to be looked up in a combiner's table.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -36,6 +37,8 @@ class hashed_rows {
     char const* row = rows.data();
     char const* const end = row + rows.size();
     hashed_row* next = entries_;
+    // A probe often goes on past its first slot, and into the next line.
+    auto const reach = std::max<std::size_t>(slots.size, 64);
     for (; row != end && next != entries_ + most; ++next) {
       auto const key = row_key(row);
       auto const size = row_size(row);
@@ -48,7 +51,7 @@ class hashed_rows {
       if (slots.count != 0) {
         char const* const slot = slots.first + (slot_of(next->hash, slots.count) * slots.size);
         __builtin_prefetch(slot);
-        __builtin_prefetch(slot + slots.size - 1);
+        __builtin_prefetch(slot + reach);
       }
       row += size;
     }

@@ -60,6 +60,12 @@ template <class T>
 inline constexpr auto sign_bit =
     static_cast<bits_of<T>>(std::is_signed_v<T> ? std::uint64_t{1} << ((8 * sizeof(T)) - 1) : 0);
 
+// All ones if the top bit is set. A branch on a float's sign would often be mispredicted.
+template <class Bits>
+FARO_INLINE Bits spread_sign(Bits bits) {
+  return -(bits >> ((8 * sizeof bits) - 1));
+}
+
 // NULL is the byte 0. These types never start with it, and so need no byte for "not NULL".
 template <class T>
 concept leaves_room_for_null = text_column<T> || time_column<T> || is_decimal<T> ||
@@ -127,7 +133,7 @@ FARO_INLINE char* encode_key(char* to, T const& value) {
     auto const magnitude = bits & ~sign_bit<T>;
     if (magnitude == 0) bits = 0;
     if (magnitude > infinity) bits = nan;
-    return encode_fixed<Descending>(to, (bits & sign_bit<T>) != 0 ? ~bits : bits | sign_bit<T>);
+    return encode_fixed<Descending>(to, bits ^ (spread_sign(bits) | sign_bit<T>));
   } else if constexpr (sizeof(T) <= 2) {
     return encode_fixed<Descending>(
         to, static_cast<bits_of<T>>(static_cast<bits_of<T>>(value) ^ sign_bit<T>));
@@ -180,7 +186,7 @@ FARO_INLINE T decode_key(char const*& from) {
     return T::from_units(units);
   } else if constexpr (float_column<T>) {
     auto const bits = decode_fixed<Descending, bits_of<T>>(from);
-    return std::bit_cast<T>((bits & sign_bit<T>) != 0 ? bits ^ sign_bit<T> : ~bits);
+    return std::bit_cast<T>(bits ^ (~spread_sign(bits) | sign_bit<T>));
   } else if constexpr (sizeof(T) <= 2) {
     return static_cast<T>(decode_fixed<Descending, bits_of<T>>(from) ^ sign_bit<T>);
   } else {
