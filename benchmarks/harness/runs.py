@@ -4,7 +4,7 @@ import json
 import math
 import subprocess
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.tables import files_of
@@ -21,6 +21,7 @@ class BenchmarkError(Exception):
 class Usage:
     seconds: float
     peak_bytes: int
+    busy_seconds: float = 0  # of all processors; not measured for the peers
 
 
 def time_limit(rows: int) -> int:
@@ -29,8 +30,9 @@ def time_limit(rows: int) -> int:
 
 
 def best(usages: Sequence[Usage]) -> Usage:
-    """The shortest time, and the highest peak."""
-    return Usage(min(u.seconds for u in usages), max(u.peak_bytes for u in usages))
+    """The shortest run, with the highest peak."""
+    shortest = min(usages, key=lambda usage: usage.seconds)
+    return replace(shortest, peak_bytes=max(usage.peak_bytes for usage in usages))
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-// Runs a command, and writes its wall time and peak resident memory to a file as JSON.
+// Runs a command, and writes its wall time, processor time and peak memory to a file as JSON.
 //
 // A child's peak starts at the size of the process that forked it, so Python cannot measure a
 // program smaller than itself.
@@ -31,11 +31,15 @@ int main(int argc, char** argv) {
     return 1;
   }
   std::chrono::duration<double> const elapsed = std::chrono::steady_clock::now() - start;
+  auto const in_seconds = [](timeval time) {
+    return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_usec) / 1e6);
+  };
 
   std::FILE* const result = std::fopen(argv[1], "w");
   if (result == nullptr ||
-      std::fprintf(result, R"({"seconds": %.6f, "peak_bytes": %ld})", elapsed.count(),
-                   usage.ru_maxrss * 1024) < 0 ||
+      std::fprintf(result, R"({"seconds": %.6f, "peak_bytes": %ld, "busy_seconds": %.6f})",
+                   elapsed.count(), usage.ru_maxrss * 1024,
+                   in_seconds(usage.ru_utime) + in_seconds(usage.ru_stime)) < 0 ||
       std::fclose(result) != 0) {
     std::perror(argv[1]);
     return 1;

@@ -51,12 +51,14 @@ class Scaling(WorkCase):
         one, two = bench.faro_in_turn(*((self.work, settings) for settings in both))
         speedup = one.usage.seconds / two.usage.seconds
         reported = two.reported["serial_seconds"] / one.usage.seconds
+        idle = max(2 * two.usage.seconds - two.usage.busy_seconds, 0) / one.usage.seconds
         implied = min(max(2 / speedup - 1, 0), 1)  # Amdahl's law, solved for the share
         cells = {
             "1 thread": seconds(one.usage.seconds),
             "2 threads": seconds(two.usage.seconds),
             "speedup": times(speedup),
             "reported share: 16, 64 cores": f"{reported:.1%}: {_amdahl(reported)}",
+            "idle share: 16, 64 cores": f"{idle:.1%}: {_amdahl(idle)}",
             "implied share: 16, 64 cores": f"{implied:.1%}: {_amdahl(implied)}",
             "target": f"{_TWO_THREADS}x" + f", reported under {_SERIAL_SHARE:.0%}" * self.to_folder,
         }

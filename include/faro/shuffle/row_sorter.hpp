@@ -125,9 +125,12 @@ class row_sorter {
         return (high(__builtin_bswap64(first)) * high_place) |
                (low(__builtin_bswap64(second)) * low_place);
       };
-      for (std::size_t index = 0; is_first && index < part.rows.size(); ++index)
-        part.words[index] = squeeze(part.words[index], part.spare[index]) | index;
-      for (std::size_t index = 0; !is_first && index < part.rows.size(); ++index) {
+      if (is_first) {
+        for (std::size_t index = 0; index < part.rows.size(); ++index)
+          part.words[index] = squeeze(part.words[index], part.spare[index]) | index;
+        return;
+      }
+      for (std::size_t index = 0; index < part.rows.size(); ++index) {
         auto const bytes = key_survey::window_of(row_key(part.rows[index]), offset);
         part.words[index] |=
             squeeze(reinterpret_cast<words2>(bytes)[0], reinterpret_cast<words2>(bytes)[1]);
