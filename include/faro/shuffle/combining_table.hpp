@@ -39,13 +39,9 @@ class combining_table : public combiner {
         2 * rows_seen_ >= 3 * count_ ? 0 : std::min<std::uint64_t>((2 * rest_factor_) + 16, 256);
     rows_to_pass_ = rest_factor_ * rows_seen_;
     out_.clear();
+    std::string_view const all(slots_.data(), capacity_ * slot_size_);
     for (std::size_t first = 0; first < capacity_; first += 64) {
-      std::uint64_t occupied = 0;
-      char const* slot = slots_.data() + (first * slot_size_);
-      for (std::size_t bit = 0; bit < std::min<std::size_t>(64, capacity_ - first);
-           ++bit, slot += slot_size_)
-        occupied |= std::uint64_t{!load<slot_key>(slot).is_empty()} << bit;
-      take_slots(first, occupied);
+      take_slots(first, occupied_slots(all.substr(first * slot_size_), slot_size_));
       if (out_.size() < 8 * kib) continue;
       overflow(out_.view());
       out_.clear();

@@ -1,6 +1,7 @@
 // Encoded keys in open-addressing hash tables.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -70,16 +71,30 @@ FARO_INLINE bool probe(Slot*& at, Slot* slots, std::size_t capacity, Matches mat
   return true;
 }
 
+// A bit for each of the first 64 of `slots` that has a key. A branch on each would be mispredicted.
+FARO_INLINE std::uint64_t occupied_slots(std::string_view slots, std::size_t slot_size) {
+  std::uint64_t occupied = 0;
+  for (std::size_t bit = 0; bit < 64 && !slots.empty(); ++bit, slots.remove_prefix(slot_size))
+    occupied |= std::uint64_t{!load<slot_key>(slots.data()).is_empty()} << bit;
+  return occupied;
+}
+
 // Moves a table's slots, which start with their keys, into a larger and empty table.
 FARO_KERNEL void move_slots(std::string_view old, char* slots, std::size_t capacity,
                             std::size_t slot_size) {
-  for (; !old.empty(); old.remove_prefix(slot_size)) {
-    auto const key = load<slot_key>(old.data());
-    if (key.is_empty()) continue;
-    auto place = slot_of(key.hash(), capacity);
-    while (!load<slot_key>(slots + (place * slot_size)).is_empty())
-      if (++place == capacity) place = 0;
-    std::memcpy(slots + (place * slot_size), old.data(), slot_size);
+  for (; !old.empty(); old.remove_prefix(std::min(old.size(), 64 * slot_size))) {
+    for (auto left = occupied_slots(old, slot_size); left != 0; left &= left - 1) {
+      char const* const from =
+          old.data() + (static_cast<std::size_t>(__builtin_ctzll(left)) * slot_size);
+      auto place = slot_of(load<slot_key>(from).hash(), capacity);
+      // The keys keep their order, but leave gaps that hide it from the processor.
+      __builtin_prefetch(slots + (place * slot_size) + (4 * kib), 1);
+      __builtin_prefetch(slots + (place * slot_size) + (4 * kib) + 64, 1);
+      while (!load<slot_key>(slots + (place * slot_size)).is_empty())
+        if (++place == capacity) place = 0;
+      for (std::size_t done = 0; done < slot_size; done += 8)
+        store(slots + (place * slot_size) + done, load<std::uint64_t>(from + done));
+    }
   }
 }
 
