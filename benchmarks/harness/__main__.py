@@ -29,7 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("patterns", nargs="*", metavar="SUITE[/CASE]", help="what to run; * and ? match")
     add("--skip", action="append", default=[], metavar="SUITE[/CASE]", help="what to leave out")
-    add("--repeat", type=int, metavar="N", help="runs per engine (default: 3, or 1 with --quick)")
+    add("--repeat", type=int, metavar="N", help="runs per engine (default: 5, or 1 with --quick)")
     add("--quick", action="store_true", help="small tables, to check answers; never published")
     add("--faro-only", action="store_true", help="reuse the peers' last times; never published")
     add("--no-build", action="store_true", help="use the programs as an earlier --build left them")
@@ -43,7 +43,7 @@ def parse_arguments() -> argparse.Namespace:
     instead("--publish", action="store_true", help="only write the results into the docs")
     arguments = parser.parse_args()
     if arguments.repeat is None:
-        arguments.repeat = 1 if arguments.quick else 3
+        arguments.repeat = 1 if arguments.quick else 5
     if arguments.repeat < 1:
         parser.error("--repeat must be at least 1")
     if arguments.publish and (arguments.quick or arguments.faro_only or arguments.patterns):
