@@ -9,7 +9,9 @@
 #include <faro/shuffle/shuffle_store.hpp>
 #include <faro/system/scoped_value.hpp>
 #include <limits>
+#include <memory>
 #include <random>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -294,9 +296,12 @@ TEST_CASE("a bucket is gathered from the files of all writers") {
   // At some length, the rows in one file start at the offset where those in the other end.
   for (std::size_t length = 1; length < 60; ++length) {
     CAPTURE(length);
-    shuffle_store store(
-        {.buckets = 2, .writers = 3, .memory = 3 * mib, .largest_segment = mib, .most_files = 2},
-        folder.path());
+    shuffle_store store({.buckets = 2,
+                         .writers = 3,
+                         .memory = 3 * mib,
+                         .largest_segment = mib,
+                         .most_further_files = 1},
+                        folder.path());
     auto const write = [&](std::uint32_t writer, std::uint32_t bucket, std::string const& text) {
       std::array<std::uint32_t, 2> const buckets{bucket};
       store.writer(writer).stamp(writer);
@@ -318,6 +323,35 @@ TEST_CASE("a bucket is gathered from the files of all writers") {
       CHECK(letters == "abc");
     }
   }
+}
+
+TEST_CASE("the stores of a process share one limit on further spill files") {
+  faro_test::temp_folder const folder;
+  auto const spilled = [&] {
+    auto store = std::make_unique<shuffle_store>(store_shape{.buckets = 1,
+                                                             .writers = 3,
+                                                             .memory = 3 * mib,
+                                                             .largest_segment = mib,
+                                                             .most_further_files = 3},
+                                                 folder.path());
+    for (std::size_t writer = 0; writer < 3; ++writer) {
+      store->writer(writer).append(row_set({"key"}).bytes.view(), 1);
+      store->writer(writer).evict();
+    }
+    return store;
+  };
+  auto const files_of = [](shuffle_store const& store) {
+    std::set<spill_file const*> files;
+    for (auto const& part : store.segments(0, 1)) files.insert(part.file);
+    return files.size();
+  };
+  auto first = spilled();
+  auto const second = spilled();
+  CHECK(files_of(*first) == 3);
+  CHECK(files_of(*second) == 2);
+  CHECK(files_of(*spilled()) == 1);
+  first.reset();
+  CHECK(files_of(*spilled()) == 3);
 }
 
 TEST_CASE("a key's range is the number of cuts at or below it") {

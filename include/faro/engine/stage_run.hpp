@@ -65,8 +65,7 @@ class stage_run {
                     .memory = is_ranged ? store_memory / 2 : store_memory,
                     .largest_segment =
                         std::min(memory_plan::least_share, job.settings.internals.memory_cap),
-                    // All of a job's shuffles may be waiting at once.
-                    .most_files = usable_descriptors() / 8 / shuffles.size()},
+                    .most_further_files = usable_descriptors() / 16},
         job.settings.temp_dir);
   }
   [[gnu::cold, gnu::noinline]] ~stage_run() = default;

@@ -1,7 +1,7 @@
 // All the rows of one shuffle, from the phase that writes them to the phase that reduces them.
 #pragma once
 
-#include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -20,18 +20,22 @@ struct store_shape {
   std::size_t writers;
   std::size_t memory;           // for all writers together
   std::size_t largest_segment;  // as a sort cost
-  // The kernel writes and frees each file on one thread at a time, so writers seldom share one.
-  std::size_t most_files = 1;
+  // The kernel writes and frees a file on one thread at a time, so each writer gets its own, while
+  // all stores of the process have no more than this many beyond their first.
+  std::size_t most_further_files = 0;
 };
 
 class shuffle_store {
  public:
   [[gnu::cold]] shuffle_store(store_shape shape, std::string const& temp_dir)
-      : shape_(shape),
-        files_(std::clamp<std::size_t>(shape.most_files, 1, shape.writers)),
-        writers_(shape.writers) {
-    for (auto& each : files_) each = std::make_unique<spill_file>(temp_dir);
+      : shape_(shape), writers_(shape.writers) {
+    do {
+      files_.push_back(std::make_unique<spill_file>(temp_dir));
+    } while (files_.size() < shape.writers && try_count_file());
   }
+  shuffle_store(shuffle_store const&) = delete;
+  shuffle_store& operator=(shuffle_store const&) = delete;
+  [[gnu::cold, gnu::noinline]] ~shuffle_store() { further_files -= files_.size() - 1; }
 
   store_shape const& shape() const { return shape_; }
   std::string const& temp_dir() const { return files_[0]->folder(); }
@@ -120,6 +124,12 @@ class shuffle_store {
   }
 
  private:
+  bool try_count_file() const {
+    if (++further_files <= shape_.most_further_files) return true;
+    --further_files;
+    return false;
+  }
+
   static void load_if_small(segment_list& parts, buffer& space, std::size_t room) {
     std::uint64_t cost = 0;
     std::size_t on_disk = 0;
@@ -145,6 +155,8 @@ class shuffle_store {
       to += size;
     }
   }
+
+  static inline std::atomic<std::size_t> further_files{0};
 
   store_shape shape_;
   std::vector<std::unique_ptr<spill_file>> files_;
