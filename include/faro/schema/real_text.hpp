@@ -20,7 +20,8 @@ struct decimal_fraction {
 };
 
 // For a number whose neighbours are 2^-bits away, and whose fraction is `numerator / 2^bits`.
-// `bits` is from 1 to 66, which keeps all of this exact.
+// `bits` is from 1 to 66, which keeps all of this exact. Below a power of two the neighbour is
+// nearer, but for those from 1e-4 up that changes no digit.
 FARO_INLINE decimal_fraction shortest_fraction(std::uint64_t numerator, int bits) {
   // With this many places, the neighbours are between one and ten units of the last place away.
   int const places = (bits * 1233 >> 12) + 1;
@@ -74,7 +75,7 @@ FARO_KERNEL char* write_real(char* to, Real value) {
   auto const size = static_cast<Real>(__builtin_fabs(static_cast<double>(value)));
   bool const is_tiny = size != 0 && size < static_cast<Real>(1e-4);
 
-  // std::to_chars gives the same text, and takes several times as long.
+  // std::to_chars gives the same text, but more slowly.
   if (!is_tiny && size < static_cast<Real>(leading_one)) [[likely]] {
     if (sizeof(Real) == 8 && static_cast<double>(size) < 1e9) {
       // No two numbers of 15 digits share a double, so one that gives it back is the shortest.
