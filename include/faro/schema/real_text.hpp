@@ -7,9 +7,9 @@
 #include <faro/schema/column.hpp>
 #include <faro/schema/digits.hpp>
 #include <faro/schema/powers_of_ten.hpp>
+#include <faro/system/word_math.hpp>
 #include <limits>
 #include <string_view>
-#include <type_traits>
 
 namespace faro::detail {
 
@@ -66,9 +66,8 @@ FARO_INLINE char* write_fraction(char* to, decimal_fraction fraction) {
 // It has an exponent only if it is very large or small. `to` is padded.
 template <float_column Real>
 FARO_KERNEL char* write_real(char* to, Real value) {
-  using bits_type = std::conditional_t<sizeof(Real) == 8, std::uint64_t, std::uint32_t>;
   constexpr int stored_bits = std::numeric_limits<Real>::digits - 1;
-  constexpr auto leading_one = bits_type{1} << stored_bits;
+  constexpr auto leading_one = bits_of<Real>{1} << stored_bits;
   if (__builtin_isnan(value)) return to + std::string_view("NaN").copy(to, 3);
   *to = '-';
   to += __builtin_signbit(value) ? 1 : 0;
@@ -87,7 +86,7 @@ FARO_KERNEL char* write_real(char* to, Real value) {
     auto const whole = static_cast<std::int64_t>(size);
     to = write_digits(to, static_cast<std::uint64_t>(whole));
     if (static_cast<Real>(whole) == size) return to;
-    auto const stored = std::bit_cast<bits_type>(size);
+    auto const stored = std::bit_cast<bits_of<Real>>(size);
     int const bits = std::numeric_limits<Real>::max_exponent - 1 + stored_bits -
                      static_cast<int>(stored >> stored_bits);
     auto const significand = (stored & (leading_one - 1)) | leading_one;

@@ -49,12 +49,6 @@ FARO_INLINE Bits decode_fixed(char const*& from) {
   return static_cast<Bits>(Descending ? ~word : word);
 }
 
-template <class T>
-using bits_of = std::conditional_t<
-    sizeof(T) == 1, std::uint8_t,
-    std::conditional_t<sizeof(T) == 2, std::uint16_t,
-                       std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>>;
-
 // Flipping it puts a signed type's negative values first.
 template <class T>
 inline constexpr auto sign_bit =

@@ -79,7 +79,8 @@ FARO_INLINE std::uint64_t occupied_slots(std::string_view slots, std::size_t slo
   return occupied;
 }
 
-// Moves a table's slots, which start with their keys, into a larger and empty table.
+// Moves a table's slots, which start with their keys, into a larger and empty table. The keys
+// make `slot_size` a multiple of 8.
 FARO_KERNEL void move_slots(std::string_view old, char* slots, std::size_t capacity,
                             std::size_t slot_size) {
   for (; !old.empty(); old.remove_prefix(std::min(old.size(), 64 * slot_size))) {

@@ -3,8 +3,16 @@
 
 #include <cstdint>
 #include <faro/system/compiler.hpp>
+#include <type_traits>
 
 namespace faro::detail {
+
+// The unsigned integer of the same size as T.
+template <class T>
+using bits_of = std::conditional_t<
+    sizeof(T) == 1, std::uint8_t,
+    std::conditional_t<sizeof(T) == 2, std::uint16_t,
+                       std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>>;
 
 // The place of the highest one in `word`, which is not zero.
 FARO_INLINE unsigned highest_bit(std::uint64_t word) {
